@@ -1,0 +1,84 @@
+"""A model's annotations, turned back into sentences with the reasons for their verdicts."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from classifiers.algorithms.rules import WITHOUT_SENSES, Evidence
+from classifiers.algorithms.scores import UNDECIDED
+from corpora.records import OBJECTIVE, SENSE, SENTENCE, Draft, Span
+from lexicon.clues import CLUE
+
+VERDICT_TYPES = (SENTENCE, UNDECIDED)
+
+
+class Mark(NamedTuple):
+    """A clue or a sense-tagged word."""
+
+    text: str
+    start: int
+    end: int
+    strength: str
+    polarity: str
+    sense: str
+
+    @property
+    def dropped(self) -> bool:
+        return bool(self.strength) and self.sense == OBJECTIVE
+
+
+@dataclass
+class Explanation:
+    text: str
+    start: int
+    end: int
+    verdict: str  # empty from a model that only tags senses
+    reason: str
+    without_senses: str  # the other verdict, if SWSD changed it
+    marks: list[Mark]
+
+    def as_data(self) -> dict[str, Any]:
+        return vars(self) | {"marks": [mark._asdict() | {"dropped": mark.dropped} for mark in self.marks]}
+
+    def pieces(self) -> Iterator[tuple[str, Mark | None]]:
+        """The sentence, cut at its marks."""
+        position = self.start
+        for mark in sorted(self.marks, key=lambda mark: (mark.start, -mark.end)):
+            if mark.start >= position:
+                yield self.text[position - self.start : mark.start - self.start], None
+                yield mark.text, mark
+                position = mark.end
+        yield self.text[position - self.start :], None
+
+
+def explain(text: str, sentence: Span, drafts: Sequence[Draft]) -> Explanation:
+    """Explain one sentence from one model's annotations of the text."""
+    start, end = sentence
+    inside = [draft for draft in drafts if start <= draft.start and draft.end <= end]
+    marks = [_mark(text, draft) for draft in inside if draft.type in (CLUE, SENSE)]
+    verdict = next((d for d in inside if d.type in VERDICT_TYPES and (d.start, d.end) == (start, end)), None)
+    found = verdict.attributes if verdict else {}
+    counts = [found.get(name) for name in Evidence._fields]
+    reason = Evidence._make(counts).reason if all(isinstance(count, int) for count in counts) else ""
+    label = found.get("subjectivity", UNDECIDED) if verdict else ""
+    return Explanation(text[start:end], start, end, label, reason, found.get(WITHOUT_SENSES, ""), marks)
+
+
+def explain_all(text: str, sentences: Sequence[Span], drafts: Sequence[Draft]) -> list[Explanation]:
+    ordered = sorted(drafts, key=lambda draft: draft.start)
+    starts = [draft.start for draft in ordered]
+    return [explain(text, (s, e), ordered[bisect_left(starts, s) : bisect_left(starts, e + 1)]) for s, e in sentences]
+
+
+def _mark(text: str, draft: Draft) -> Mark:
+    found = draft.attributes
+    sense = found.get("sense" if draft.type == CLUE else "subjectivity", "")
+    return Mark(
+        text[draft.start : draft.end],
+        draft.start,
+        draft.end,
+        found.get("strength", ""),
+        found.get("polarity", ""),
+        sense,
+    )

@@ -1,0 +1,107 @@
+"""Subjectivity word sense disambiguation as in Akkaya, Wiebe and Mihalcea (2009): a linear SVM for each word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, Self
+
+from classifiers.algorithms.sense_features import Use, select_keywords, use_at
+from corpora.records import OBJECTIVE, SENSE, SUBJECTIVE, Draft
+from corpora.text.parse import Parse
+
+FOLDS = 10
+
+
+class Example(NamedTuple):
+    use: Use
+    label: str
+    document: str  # examples that share this are never on both sides of a fold
+
+
+class Outcome(NamedTuple):
+    example: Example
+    answer: str
+    baseline: str  # the word's commonest label in training
+
+
+@dataclass
+class WordModel:
+    """A use is subjective if the intercept and the weights of its features sum to more than 0."""
+
+    weights: dict[str, float]
+    intercept: float
+    keywords: list[str]
+    pos: list[str]
+    majority: str
+
+    @classmethod
+    def train(cls, examples: Sequence[Example]) -> Self:
+        from sklearn.feature_extraction import DictVectorizer
+        from sklearn.svm import SVC
+
+        uses, labels = [example.use for example in examples], [example.label for example in examples]
+        pos, majority = sorted({use.pos for use in uses}), _commonest(labels)
+        if len(set(labels)) == 1:
+            return cls({}, 1.0 if majority == SUBJECTIVE else -1.0, [], pos, majority)
+        keywords, columns = select_keywords(uses, labels), DictVectorizer()
+        matrix = columns.fit_transform(dict.fromkeys(use.with_keywords(keywords), 1) for use in uses)
+        matrix.indices, matrix.indptr = matrix.indices.astype("int32"), matrix.indptr.astype("int32")  # for libsvm
+        # The nearest to Weka's SMO with its defaults, which the paper used.
+        svm = SVC(kernel="linear", C=1).fit(matrix, [label == SUBJECTIVE for label in labels])
+        weights = zip(columns.feature_names_, svm.coef_.toarray()[0].tolist(), strict=True)
+        return cls(
+            {name: weight for name, weight in weights if weight}, float(svm.intercept_[0]), keywords, pos, majority
+        )
+
+    def label(self, use: Use) -> str:
+        margin = self.intercept + sum(self.weights.get(feature, 0) for feature in use.with_keywords(self.keywords))
+        return SUBJECTIVE if margin > 0 else OBJECTIVE
+
+
+@dataclass
+class SenseModel:
+    words: dict[str, WordModel]
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls({word: WordModel(**model) for word, model in data["words"].items()})
+
+    def to_data(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def sense_at(self, parse: Parse, token: int) -> str | None:
+        """None for a word, or a part of speech of it, that the model has no examples of."""
+        model = self.words.get(parse.lemmas[token])
+        return model.label(use_at(parse, token)) if model and parse.pos[token] in model.pos else None
+
+    def annotate(self, parse: Parse) -> list[Draft]:
+        senses = ((token, self.sense_at(parse, token)) for token in range(len(parse)))
+        return [Draft(SENSE, parse.starts[t], parse.ends[t], {"subjectivity": sense}) for t, sense in senses if sense]
+
+    def outcome(self, example: Example) -> Outcome:
+        model = self.words[example.use.word]
+        return Outcome(example, model.label(example.use), model.majority)
+
+
+def ambiguous_words(examples: Iterable[Example]) -> dict[str, list[Example]]:
+    """The examples by word. As in the paper, a word with one label only is left out: it would inflate the scores."""
+    by_word = defaultdict(list)
+    for example in examples:
+        by_word[example.use.word].append(example)
+    return {word: own for word, own in sorted(by_word.items()) if len({example.label for example in own}) > 1}
+
+
+def cross_validate(examples: Sequence[Example], *, seed: int) -> Iterator[Outcome]:
+    """Ten folds of one word's examples, split by document. Nothing, if they are all from one document."""
+    from sklearn.model_selection import GroupKFold
+
+    documents = [example.document for example in examples]
+    if (folds := min(FOLDS, len(set(documents)))) < 2:
+        return
+    for train, test in GroupKFold(folds, shuffle=True, random_state=seed).split(documents, groups=documents):
+        model = SenseModel({examples[0].use.word: WordModel.train([examples[index] for index in train])})
+        yield from (model.outcome(examples[index]) for index in test)
+
+
+def _commonest(labels: Iterable[str]) -> str:
+    return min(Counter(labels).items(), key=lambda item: (-item[1], item[0]))[0]

@@ -1,0 +1,108 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classifiers.applying import MAX_PASTED, classify_texts, classifying_order
+from classifiers.evaluating import evaluation_order
+from classifiers.models import Evaluation, ModelVersion
+from classifiers.training import training_order
+from classifiers.versions import METHODS
+from corpora.api.corpora import SelectionSerializer
+from subjsite.accounts.access import fetch, fetch_project
+from subjsite.accounts.models import Role
+from subjsite.jobs.api import accepted, starts_job
+from subjsite.jobs.queueing import enqueue
+from subjsite.rest.views import Detail, Endpoint, ProjectListing
+
+
+class EvaluationSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Evaluation
+        fields = ["id", "data", "scores", "created_at"]
+
+
+class VersionSerializer(serializers.ModelSerializer):
+    project = serializers.CharField(source="project.slug")
+    evaluations = EvaluationSerializer(many=True)
+
+    class Meta:
+        model = ModelVersion
+        exclude = ["file"]
+
+
+class TrainingSerializer(SelectionSerializer):
+    project = serializers.CharField(help_text="The project's slug.")
+    name = serializers.CharField()
+    task = serializers.ChoiceField(list(METHODS))
+    method = serializers.CharField(default="default")
+    lexicons = serializers.ListField(child=serializers.CharField(), max_length=100, default=list, help_text="Names.")
+    swsd = serializers.CharField(default="", allow_blank=True, help_text="A sense model: NAME or NAME@VERSION.")
+    seed = serializers.IntegerField(default=0)
+
+
+class TextSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=MAX_PASTED, trim_whitespace=False)
+
+
+class ClassifiedSerializer(serializers.Serializer):
+    sentences = serializers.ListField(
+        child=serializers.DictField(), help_text="Each with its verdict, reason and marks."
+    )
+
+
+VERSIONS = ModelVersion.objects.select_related("project").prefetch_related("evaluations")
+
+
+class Models(ProjectListing):
+    queryset = VERSIONS
+    serializer_class = VersionSerializer
+
+    @extend_schema(request=TrainingSerializer, responses=starts_job)
+    def post(self, request: Request) -> Response:
+        """Start training. The job's result has the id of the `model`."""
+        body = self.body(TrainingSerializer)
+        project = fetch_project(self.user, body.pop("project"), Role.CURATOR)
+        return accepted(enqueue(training_order(project, **body), project=project, user=self.user))
+
+
+class OneModel(Detail):
+    queryset = VERSIONS
+    serializer_class = VersionSerializer
+
+
+class Evaluations(Endpoint):
+    """Score the model on labelled texts that it did not see in training."""
+
+    order = staticmethod(evaluation_order)
+
+    @extend_schema(request=SelectionSerializer, responses=starts_job)
+    def post(self, request: Request, pk: int) -> Response:
+        version = fetch(self.user, ModelVersion, Role.CURATOR, pk=pk)
+        order = self.order(version, **self.body(SelectionSerializer))
+        return accepted(enqueue(order, project=version.project, user=self.user))
+
+
+class Applications(Evaluations):
+    """Classify corpora. Each gains a layer named NAME@VERSION, which the export includes."""
+
+    order = staticmethod(classifying_order)
+
+
+class Classify(Endpoint):
+    @extend_schema(request=TextSerializer, responses=ClassifiedSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Classify a text at once, and store nothing."""
+        version = fetch(self.user, ModelVersion, pk=pk)
+        [sentences] = classify_texts(version, [(self.body(TextSerializer)["text"], None)])
+        return Response({"sentences": [sentence.as_data() for sentence in sentences]})
+
+
+urlpatterns = [
+    path("models/", Models.as_view()),
+    path("models/<int:pk>/", OneModel.as_view()),
+    path("models/<int:pk>/evaluations/", Evaluations.as_view()),
+    path("models/<int:pk>/applications/", Applications.as_view()),
+    path("models/<int:pk>/classify/", Classify.as_view()),
+]

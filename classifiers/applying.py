@@ -1,0 +1,130 @@
+"""Classifying: a corpus, as a job that fills a layer, or a text at once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+
+from classifiers.algorithms.explanation import Explanation, explain, explain_all
+from classifiers.algorithms.rules import WITHOUT_SENSES
+from classifiers.algorithms.scores import LABELS, UNDECIDED
+from classifiers.models import ModelVersion
+from classifiers.versions import load
+from corpora.analysis import BATCH_CHARACTERS, parses_of
+from corpora.layers import free_layer_name
+from corpora.models import Annotation, Corpus, Document, Layer
+from corpora.records import LABEL_TYPES, Draft, Span
+from corpora.selection import Selection, batches_of
+from corpora.storing import store_annotations
+from corpora.text.parser import parse_texts
+from corpora.text.segments import segments
+from subjsite.database import delete_in_batches
+from subjsite.jobs.kinds import job_kind
+from subjsite.jobs.models import Job
+from subjsite.jobs.queueing import Order
+from subjsite.jobs.running import Run
+from subjsite.wording import counted
+
+MAX_PASTED = 50_000
+CHANGED = "changed"
+# What a layer's predictions are counted and listed by.
+PREDICTIONS = {
+    **{label: Q(type__in=LABEL_TYPES, attributes__subjectivity=label) for label in LABELS},
+    UNDECIDED: Q(type=UNDECIDED),
+    CHANGED: Q(attributes__has_key=WITHOUT_SENSES),
+}
+
+
+def classify_texts(version: ModelVersion, texts: Sequence[tuple[str, list[Span] | None]]) -> list[list[Explanation]]:
+    """Classify texts, each with its sentence boundaries if it has any, and store nothing."""
+    predictor = load(version).predictor
+    parses = parse_texts([(text, segments(text, sentences)) for text, sentences in texts])
+    return [explain_all(parse.text, parse.sentences, predictor.annotate(parse)) for parse in parses]
+
+
+def classifying_order(version: ModelVersion, **choice: Any) -> Order:
+    selection = Selection.named(version.project, **choice)
+    return Order(
+        classify, f"Classify {selection} with {version}", {"model": version.pk, "selection": selection.to_data()}
+    )
+
+
+def discard_layers(job: Job) -> None:
+    """A failed job's predictions, or the ones that a finished job replaced."""
+    delete_in_batches(Annotation.objects.filter(layer__in=job.staged_layers.all()), 5000)
+    job.staged_layers.all().delete()
+
+
+@job_kind("classify", discard=discard_layers)
+def classify(run: Run) -> None:
+    version, selection = ModelVersion.objects.get(pk=run.params["model"]), Selection(**run.params["selection"])
+    with run.staging():
+        staged: dict[str, Any] = {"name": f"job {run.job.pk}", "kind": Layer.Kind.MODEL, "staged_by": run.job}
+        layers = [Layer.objects.get_or_create(corpus_id=corpus, **staged)[0] for corpus in selection.corpora]
+
+    def orders() -> Iterator[Order]:
+        for layer in layers:
+            for ids in batches_of(selection.documents().filter(corpus=layer.corpus_id), BATCH_CHARACTERS):
+                yield Order(classify_batch, params={"model": version.pk, "layer": layer.pk, "documents": ids})
+
+    run.delegate("Classifying", orders, until=0.98)
+    counts = {layer: _counts(layer.annotations.all()) for layer in layers}
+    with run.finishing() as result:
+        for layer in layers:
+            _publish(run, version, layer, counts[layer])
+        total = {key: sum(own[key] for own in counts.values()) for key in ("documents", *PREDICTIONS)}
+        labels = (
+            ", ".join(f"{total[label]:,} {label}" for label in (*LABELS, UNDECIDED) if total[label])
+            or "nothing to label"
+        )
+        result.update(total, layers=[layer.name for layer in layers], page=["predictions", layers[0].pk])
+        result["summary"] = f"Classified {counted(total['documents'], 'document')}: {labels}."
+
+
+@job_kind("classify-batch")
+def classify_batch(run: Run) -> None:
+    predictor, layer = load(ModelVersion.objects.get(pk=run.params["model"])).predictor, run.params["layer"]
+    parses = parses_of(run.params["documents"])
+    placed = [(document.pk, layer, draft) for document, parse in parses for draft in predictor.annotate(parse)]
+    with run.finishing():
+        store_annotations(placed)
+
+
+def _counts(predictions: QuerySet[Annotation]) -> Counter[str]:
+    wanted = {name: Count("pk", filter=condition) for name, condition in PREDICTIONS.items()}
+    return Counter(predictions.aggregate(documents=Count("document", distinct=True), **wanted))
+
+
+def _publish(run: Run, version: ModelVersion, layer: Layer, counts: Counter[str]) -> None:
+    """Show the layer in place of this model's earlier one, keeping the earlier predictions for other documents."""
+    Corpus.objects.select_for_update(no_key=True).get(pk=layer.corpus_id)
+    counts = counts.copy()
+    if earlier := version.applications.filter(layer__corpus=layer.corpus_id).first():
+        kept = Annotation.objects.filter(layer=earlier.layer_id).exclude(
+            document__in=layer.annotations.values("document")
+        )
+        counts.update(_counts(kept))
+        kept.update(layer=layer)
+        Layer.objects.filter(pk=earlier.layer_id).update(name=f"replaced by job {run.job.pk}", staged_by=run.job)
+        earlier.delete()
+    layer.name, layer.staged_by = free_layer_name(layer.corpus_id, str(version)), None
+    layer.save()
+    version.applications.create(layer=layer, counts=dict(counts))
+
+
+def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list[tuple[Document, Explanation]]:
+    """Explain, from what a model's layer holds, the sentence at each of these offsets in these documents."""
+    found = [
+        (d, span)
+        for d, offset in places
+        if (span := next((s for s in d.sentences or () if s[0] <= offset < s[1]), None))
+    ]
+    inside = Q(pk=None)
+    for document, (start, end) in found:
+        inside |= Q(document=document, layer=layer, start__gte=start, end__lte=end)
+    drafts = defaultdict(list)
+    rows = Annotation.objects.filter(inside).order_by("start")
+    for pk, kind, start, end, attributes in rows.values_list("document", "type", "start", "end", "attributes"):
+        drafts[pk].append(Draft(kind, start, end, attributes))
+    return [(document, explain(document.text, span, drafts[document.pk])) for document, span in found]

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_delete
+
+
+class ClassifiersConfig(AppConfig):
+    name = "classifiers"
+
+    def ready(self) -> None:
+        from classifiers import applying, evaluating, training, versions  # noqa: F401  (they register kinds of job)
+
+        post_delete.connect(versions.delete_file, sender="classifiers.ModelVersion")

@@ -1,0 +1,40 @@
+"""What the commands for models share."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from classifiers.models import ModelVersion
+from classifiers.versions import version_named
+from corpora.commands import add_narrowing, narrowing
+from subjsite.accounts.projects import project_named, split_address
+from subjsite.templatetags.filters import score
+
+
+def add_model_and_corpora(parser: CommandParser, *, required: bool = True) -> None:
+    parser.add_argument("model", metavar="PROJECT/MODEL")
+    parser.add_argument("--corpus", action="append", required=required, default=[], help="repeatable")
+    add_narrowing(parser)
+
+
+def version_at(address: str) -> ModelVersion:
+    project, name = split_address(address)
+    return version_named(project_named(project), name)
+
+
+def local_name(options: dict[str, Any], name: str) -> str:
+    """Options name things in the model's project, with or without PROJECT/ in front."""
+    return name.removeprefix(split_address(options["model"])[0] + "/")
+
+
+def choice(options: dict[str, Any]) -> dict[str, Any]:
+    return {"corpora": [local_name(options, name) for name in options["corpus"]], **narrowing(options)}
+
+
+def class_lines(scores: dict[str, Any]) -> Iterator[str]:
+    for label, own in scores["classes"].items():
+        figures = ", ".join(f"{name} {score(own[name.lower()])}" for name in ("precision", "recall", "F1"))
+        yield f"  {label}: {figures} ({own['support']:,} cases)"
+    if scores["undecided"]:
+        yield f"  {scores['undecided']:,} cases were left undecided, and count as errors."

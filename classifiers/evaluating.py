@@ -1,0 +1,45 @@
+"""The job that scores a trained model on texts that it has not seen."""
+
+from typing import Any
+
+from classifiers import scoring
+from classifiers.algorithms.swsd import SenseModel
+from classifiers.models import ModelVersion
+from classifiers.versions import load
+from corpora.reference import Reference
+from corpora.selection import Selection
+from subjsite.errors import Refusal
+from subjsite.jobs.kinds import job_kind
+from subjsite.jobs.queueing import Order
+from subjsite.jobs.running import Run
+
+
+def evaluation_order(version: ModelVersion, **choice: Any) -> Order:
+    selection = Selection.named(version.project, **choice)
+    return Order(
+        evaluate, f"Evaluate {version} on {selection}", {"model": version.pk, "selection": selection.to_data()}
+    )
+
+
+@job_kind("evaluate")
+def evaluate(run: Run) -> None:
+    version, selection = ModelVersion.objects.get(pk=run.params["model"]), Selection(**run.params["selection"])
+    (predictor, seen), reference = load(version), Reference(selection.corpora)
+    if isinstance(predictor, SenseModel):
+        examples = scoring.sense_examples(run, reference, selection.documents(), seen)
+        covered = [example for example in examples if example.use.word in predictor.words]
+        reference.left_out["tags of words that the model does not cover"] = len(examples) - len(covered)
+        scores = scoring.score_senses(map(predictor.outcome, covered))
+    else:
+        scores = scoring.score_sentences(run, reference, selection.documents(), predictor, seen)
+    notes = scoring.left_out_notes(reference)
+    if not scores:
+        raise Refusal(" ".join([f"{selection} has no {version.task} labels to test {version} on.", *notes]))
+    scores |= {
+        "seen_in_training": reference.left_out[scoring.SEEN],
+        "left_out": dict(+reference.left_out),
+        "warnings": notes,
+    }
+    with run.finishing() as result:
+        version.evaluations.create(data=str(selection), scores=scores)
+        result.update(scores, summary=scoring.score_line(scores), page=["model", version.pk])

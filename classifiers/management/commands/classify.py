@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from classifiers.applying import classify_texts, classifying_order
+from classifiers.commands import add_model_and_corpora, choice, version_at
+from corpora.formats import read_corpus
+from corpora.formats.report import Report
+from subjsite.commands import SiteCommand
+from subjsite.database import batched
+from subjsite.errors import Refusal
+from subjsite.jobs.foreground import run_now
+
+
+class Command(SiteCommand):
+    help = "Apply a model (NAME, or NAME@VERSION) to a corpus, which gains a layer, or to files, which are not stored."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_model_and_corpora(parser, required=False)
+        parser.add_argument("path", metavar="PATH", type=Path, nargs="?", help="a file, folder or zip")
+        parser.add_argument("--format", default="", help="of PATH; recognised if left out")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        if bool(options["path"]) == bool(options["corpus"]):
+            raise Refusal("Give either --corpus CORPUS or a PATH.")
+        version = version_at(options["model"])
+        if options["corpus"]:
+            return run_now(classifying_order(version, **choice(options)), project=version.project)
+        report, results = Report(), []
+        for records in batched(read_corpus(options["path"], report, format=options["format"]), 50):
+            classified = classify_texts(version, [(record.text, record.sentences) for record in records])
+            for record, sentences in zip(records, classified, strict=True):
+                results.append({"name": record.name, "sentences": [sentence.as_data() for sentence in sentences]})
+        return {"documents": len(results), "results": results, "warnings": report.warnings()}
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        if "summary" in result:
+            yield result["summary"]
+        for document in result.get("results", ()):
+            yield f"# {document['name']}"
+            for sentence in document["sentences"]:
+                senses = ", ".join(f"{mark['text']}: {mark['sense']}" for mark in sentence["marks"] if mark["sense"])
+                yield f"{sentence['verdict'] or senses or '-':10}\t{' '.join(sentence['text'].split())}"

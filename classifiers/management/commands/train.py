@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from classifiers.commands import add_model_and_corpora, choice, class_lines, local_name
+from classifiers.training import training_order
+from classifiers.versions import METHODS
+from subjsite.accounts.projects import project_named, split_address
+from subjsite.commands import SiteCommand
+from subjsite.jobs.foreground import run_now
+
+
+class Command(SiteCommand):
+    help = "Train a new version of a model, leaving out the dev and test splits."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_model_and_corpora(parser)
+        parser.add_argument("--task", required=True, help=", ".join(METHODS))
+        parser.add_argument("--method", default="default", help="rules for sentences, paper for senses")
+        parser.add_argument("--lexicon", action="append", default=[], help="repeatable; default: the project's")
+        parser.add_argument(
+            "--swsd", default="", metavar="MODEL", help="ignore the clues that this model calls objective"
+        )
+        parser.add_argument("--seed", type=int, default=0, help="for the folds")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        project_name, name = split_address(options["model"])
+        project = project_named(project_name)
+        order = training_order(
+            project,
+            name=name,
+            lexicons=[local_name(options, lexicon) for lexicon in options["lexicon"]],
+            swsd=local_name(options, options["swsd"]),
+            **{key: options[key] for key in ("task", "method", "seed")},
+            **choice(options),
+        )
+        return run_now(order, project=project)
+
+    def describe(self, result: dict[str, Any]) -> list[str]:
+        return [result["summary"], *(class_lines(result["scores"]) if result["scores"] else ())]

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django import template
+
+from classifiers.models import Application
+from corpora.models import Layer
+from subjsite.accounts.models import Project, User
+
+register = template.Library()
+
+
+@register.inclusion_tag("classifiers/_models.html")
+def model_table(project: Project, limit: int = 200) -> dict[str, Any]:
+    return {"versions": project.model_versions.order_by("-pk")[:limit], "project": project}
+
+
+@register.inclusion_tag("classifiers/_applications.html")
+def prediction_table(user: User, **narrowed: Any) -> dict[str, Any]:
+    applications = Application.objects.filter(layer__in=Layer.objects.visible_to(user), **narrowed)
+    return {"applications": applications.select_related("model", "layer__corpus")[:20]}

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from classifiers.applying import PREDICTIONS, classify_texts, classifying_order, explain_stored
+from classifiers.evaluating import evaluation_order
+from classifiers.forms import PasteForm, RuleTrainingForm, SenseTrainingForm
+from classifiers.models import Application, ModelVersion
+from classifiers.training import training_order
+from classifiers.versions import version_named
+from corpora.forms import SelectionForm
+from corpora.models import Document, Layer
+from subjsite.accounts.access import fetch, fetch_project
+from subjsite.accounts.models import Role
+from subjsite.jobs.models import Job
+from subjsite.jobs.queueing import enqueue
+from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_shown, role_to_post, submit
+
+TRAINING_FORMS = {form.task: form for form in (SenseTrainingForm, RuleTrainingForm)}
+
+
+def models(request: SignedIn, slug: str) -> HttpResponse:
+    return project_page(request, "classifiers/models.html", fetch_project(request.user, slug))
+
+
+def train(request: SignedIn, slug: str, task: str) -> HttpResponse:
+    project = fetch_project(request.user, slug, Role.CURATOR)
+    if task not in TRAINING_FORMS:
+        raise Http404
+
+    def start(**choices: Any) -> Job:
+        return enqueue(training_order(project, task=task, **choices), project=project, user=request.user)
+
+    form = bound(TRAINING_FORMS[task], request, project=project)
+    return submit(form, start) or project_page(request, "classifiers/train.html", project, form=form)
+
+
+def model(request: SignedIn, pk: int) -> HttpResponse:
+    version = fetch(
+        request.user, ModelVersion.objects.select_related("project"), role_to_post(request, Role.CURATOR), pk=pk
+    )
+    order = evaluation_order if "evaluate" in request.POST else classifying_order
+
+    def start(**choice: Any) -> Job:
+        return enqueue(order(version, **choice), project=version.project, user=request.user)
+
+    form = bound(SelectionForm, request, project=version.project)
+    return submit(form, start) or project_page(
+        request, "classifiers/model.html", version.project, version=version, form=form
+    )
+
+
+def predictions(request: SignedIn, pk: int) -> HttpResponse:
+    """The sentences behind the counts of a model's layer."""
+    layer = fetch(request.user, Layer.objects.select_related("corpus__project"), pk=pk, application__isnull=False)
+    application = Application.objects.select_related("model").get(layer=layer)
+    shown = request.GET.get("show", "")
+    shown = shown if shown in PREDICTIONS else next(iter(PREDICTIONS))
+    rows = layer.annotations.filter(PREDICTIONS[shown]).order_by("document", "start").values_list("document", "start")
+    page = page_of(request, rows, size=25)
+    documents = Document.objects.in_bulk({document for document, _ in page})
+    return project_page(
+        request,
+        "classifiers/predictions.html",
+        layer.corpus.project,
+        application=application,
+        tabs=[(name, count) for name in PREDICTIONS if (count := application.counts[name]) or name == shown],
+        shown=shown,
+        page=page,
+        sentences=explain_stored(layer, [(documents[document], start) for document, start in page]),
+    )
+
+
+def verdicts(request: SignedIn, pk: int, offset: int) -> HttpResponse:
+    """The reader's panel: what each model made of the sentence at an offset."""
+    document = fetch(request.user, Document, pk=pk)
+    wanted = request.GET.getlist("layer")
+    layers = Layer.objects.visible_to(request.user).filter(corpus=document.corpus_id, name__in=wanted)
+    found = [(layer, explanation) for layer in layers for _, explanation in explain_stored(layer, [(document, offset)])]
+    return render(request, "classifiers/_verdicts.html", {"verdicts": [pair for pair in found if pair[1].verdict]})
+
+
+def paste(request: SignedIn, slug: str) -> HttpResponse:
+    project = fetch_project(request.user, slug)
+    names = [str(version) for version in project.model_versions.order_by("-task", "-pk")]  # sentence models first
+    form = bound(PasteForm, request, models=names, initial={"model": request.GET.get("model")})
+    sentences = None
+    if form.is_valid():
+        with refusals_shown(request):
+            version = version_named(project, form.cleaned_data["model"])
+            [sentences] = classify_texts(version, [(form.cleaned_data["text"], None)])
+    return project_page(
+        request, "classifiers/paste.html", project, form=form, has_models=bool(names), sentences=sentences
+    )

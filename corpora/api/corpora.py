@@ -1,0 +1,100 @@
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.analysis import analysis_order
+from corpora.api.documents import DocumentFilter, RecordSerializer
+from corpora.exporting import jsonl_chunks
+from corpora.formats import FORMATS
+from corpora.importing import import_order
+from corpora.layers import create_corpus
+from corpora.models import Corpus
+from corpora.records import SPLITS
+from corpora.selection import filtered
+from subjsite.accounts.access import fetch, fetch_project
+from subjsite.accounts.models import Role
+from subjsite.accounts.projects import named
+from subjsite.jobs.api import accepted, starts_job
+from subjsite.jobs.queueing import enqueue
+from subjsite.rest.views import Detail, Endpoint, ProjectListing
+
+
+class CorpusSerializer(serializers.Serializer):
+    id = serializers.IntegerField(read_only=True)
+    project = serializers.CharField(source="project.slug", help_text="The project's slug.")
+    name = serializers.CharField(max_length=100)
+
+
+class ImportSerializer(serializers.Serializer):
+    file = serializers.FileField(allow_empty_file=True, help_text="A text, JSON lines or zip file.")
+    format = serializers.CharField(default="", allow_blank=True, help_text=f"{', '.join(FORMATS)}; else recognised.")
+    analyse = serializers.BooleanField(default=True)
+
+
+class ExportFilter(DocumentFilter):
+    layer = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="Default: all that you may see."
+    )
+
+
+class SelectionSerializer(serializers.Serializer):
+    """The documents that a job reads."""
+
+    corpora = serializers.ListField(child=serializers.CharField(), max_length=100, help_text="Names of corpora.")
+    subsets = serializers.ListField(child=serializers.CharField(), max_length=100, default=list)
+    split = serializers.ChoiceField(SPLITS, default="", allow_blank=True)
+
+
+class Corpora(ProjectListing):
+    queryset = Corpus.objects.select_related("project")
+    serializer_class = CorpusSerializer
+
+    @extend_schema(responses={201: CorpusSerializer})
+    def post(self, request: Request) -> Response:
+        body = self.body(CorpusSerializer)
+        project = fetch_project(self.user, body["project"]["slug"], Role.CURATOR)
+        return Response(CorpusSerializer(create_corpus(project=project, name=body["name"])).data, status=201)
+
+
+class OneCorpus(Detail):
+    queryset = Corpus.objects.select_related("project")
+    serializer_class = CorpusSerializer
+
+
+class Imports(Endpoint):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=ImportSerializer, responses=starts_job)
+    def post(self, request: Request, pk: int) -> Response:
+        corpus = fetch(self.user, Corpus, Role.CURATOR, pk=pk)
+        body = self.body(ImportSerializer)
+        upload = body.pop("file")
+        order = import_order(corpus=corpus.name, file_name=upload.name, **body)
+        return accepted(enqueue(order, project=corpus.project, user=self.user, upload=upload))
+
+
+class Analyses(Endpoint):
+    @extend_schema(request=None, responses=starts_job)
+    def post(self, request: Request, pk: int) -> Response:
+        """Parse the documents that have not been parsed yet."""
+        corpus = fetch(self.user, Corpus, Role.CURATOR, pk=pk)
+        return accepted(enqueue(analysis_order(corpus), project=corpus.project, user=self.user))
+
+
+class Export(Endpoint):
+    @extend_schema(parameters=[ExportFilter], responses={(200, "application/x-ndjson"): RecordSerializer})
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        """A stream of records, one a line."""
+        corpus = fetch(self.user, Corpus, pk=pk)
+        filters = self.query(ExportFilter)
+        visible = corpus.layers.visible_to(self.user)
+        layers = [named(visible, name, field="layer") for name in filters.pop("layer")] or visible
+        return StreamingHttpResponse(
+            jsonl_chunks(filtered(corpus, **filters), layers),
+            content_type="application/x-ndjson; charset=utf-8",
+            headers={"Content-Disposition": content_disposition_header(True, f"{corpus.name}.jsonl")},
+        )

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, post_save
+
+
+class CorporaConfig(AppConfig):
+    name = "corpora"
+
+    def ready(self) -> None:
+        from corpora import importing, search  # noqa: F401  (importing registers the kinds of job)
+
+        post_save.connect(give_scheme, sender="accounts.Project")
+        post_migrate.connect(search.install_indexes, sender=self)
+
+
+def give_scheme(instance: Any, created: bool, raw: bool, **_: Any) -> None:
+    from corpora.built_in_schemes import mpqa
+    from corpora.models import ProjectScheme
+
+    if created and not raw:
+        ProjectScheme.store(instance.pk, mpqa())

@@ -1,0 +1,74 @@
+"""Documents as records, for the API, the reader and the export alike."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from orjson import Fragment
+
+from corpora.models import Annotation, Completion, Document, Layer
+from corpora.selection import batches_of
+from subjsite.jsontext import dump_json
+
+BATCH_CHARACTERS = 500_000
+
+
+def _raw(*columns: str) -> list[Cast]:
+    """JSON columns as their text, which goes into the output without being parsed and written again."""
+    return [Cast(column, TextField()) for column in columns]
+
+
+def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[dict[str, Any]]:
+    """The documents' records, with these layers only. They are for `dump_json`."""
+    by_id = {layer.pk: layer for layer in layers}
+    ids = [document.pk for document in documents]
+    annotations, states = defaultdict(list), defaultdict[int, dict[int, Any]](dict)
+    rows = Annotation.objects.filter(document__in=ids).order_by("document", "start", "pk")
+    columns = ["document", "layer", "pk", "type", "start", "end", "revision"]
+    for document, layer, pk, kind, start, end, revision, attributes, fragments, links in rows.values_list(
+        *columns, *_raw("attributes", "fragments", "links")
+    ):
+        if layer in by_id:
+            states[document][layer] = None
+            annotations[document].append(
+                {
+                    "id": pk,
+                    "layer": by_id[layer].name,
+                    "type": kind,
+                    "start": start,
+                    "end": end,
+                    "attributes": Fragment(attributes),
+                    "fragments": Fragment(fragments),
+                    "links": Fragment(links),
+                    "revision": revision,
+                }
+            )
+    for document, layer, at in Completion.objects.filter(document__in=ids).values_list("document", "layer", "at"):
+        if layer in by_id:
+            states[document][layer] = at
+    return [
+        {
+            "name": document.name,
+            "text": document.text,
+            "metadata": document.metadata,
+            "split": document.split or None,
+            "subsets": document.subsets,
+            "sentences": document.sentences or [],
+            "layers": [
+                {"name": by_id[layer].name, "kind": by_id[layer].kind, "completed": at}
+                for layer, at in sorted(states[document.pk].items(), key=lambda item: by_id[item[0]].name)
+            ],
+            "annotations": annotations[document.pk],
+        }
+        for document in documents
+    ]
+
+
+def jsonl_chunks(documents: QuerySet[Document], layers: Iterable[Layer]) -> Iterator[bytes]:
+    """The export, a few documents at a time, so that memory does not grow with the corpus."""
+    layers = list(layers)
+    for ids in batches_of(documents, BATCH_CHARACTERS):
+        batch = list(Document.objects.filter(pk__in=ids).order_by("pk"))
+        yield b"".join(dump_json(record) + b"\n" for record in records_of(batch, layers))

@@ -1,0 +1,135 @@
+"""A file, a folder or a zip, as one list of files. Nothing is ever unpacked to disk."""
+
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from corpora.formats.report import Report, at
+from corpora.records import MAX_TEXT
+from subjsite.errors import Refusal
+
+MAX_FILES = 1_000_000
+MAX_UNPACKED = 8 * 2**30
+MAX_FILE = 4 * MAX_TEXT  # for a file that is read whole
+CONTROL_CHARACTERS = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]")
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # with forward slashes, relative to the folder or zip
+    size: int
+    opener: Callable[[], IO[bytes]]
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.opener() as stream:
+                yield stream
+        # zipfile raises RuntimeError for a password, and for a compression method that it lacks.
+        except (OSError, EOFError, BadZipFile, zlib.error, RuntimeError, UnicodeError) as error:
+            raise Refusal(f"{self.name}: The file cannot be read ({error}).") from None
+
+    def text(self, report: Report) -> str:
+        """The whole file, decoded by its byte order mark, else as UTF-8, else as Windows-1252."""
+        from bs4.dammit import UnicodeDammit
+
+        if self.size > MAX_FILE:
+            raise Refusal(f"{self.name}: The file is larger than the limit of {MAX_FILE:,} bytes. Split it.")
+        with self.open() as stream:
+            decoded = UnicodeDammit(stream.read(), user_encodings=["utf-8", "windows-1252"])
+        text = decoded.unicode_markup or ""
+        if "\0" in text or len(CONTROL_CHARACTERS.findall(text, 0, 2000)) > max(2, min(len(text), 2000) // 20):
+            raise Refusal(f"{self.name}: This is a binary file, not text. Save it as plain text in UTF-8.")
+        if text and not (decoded.original_encoding or "utf").startswith("utf"):
+            report.warn(f"Files that are not UTF-8, and were read as {decoded.original_encoding}", self.name)
+        return text
+
+    def lines(self, report: Report) -> Iterator[tuple[int, str]]:
+        """The numbered lines that are not blank."""
+        numbered = enumerate(re.split(r"\r\n|\r|\n", self.text(report)), start=1)
+        return ((number, line) for number, line in numbered if line.strip())
+
+
+def _open_bytes(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def single_file(path: Path, name: str) -> File:
+    with at(name):
+        if not path.is_file():
+            raise Refusal("This is a folder, not a file." if path.is_dir() else "There is no such file or folder.")
+        if not (size := path.stat().st_size):
+            raise Refusal("The file is empty.")
+    return File(name, size, partial(_open_bytes, path))
+
+
+@contextmanager
+def opened(path: Path, name: str) -> Iterator[list[File]]:
+    if path.is_dir():
+        yield _checked(name, list(_walk(path)))
+        return
+    file = single_file(path, name)
+    with file.open() as stream:
+        zipped = file.suffix == ".zip" or stream.read(4) == b"PK\x03\x04"
+    if not zipped:
+        yield [file]
+        return
+    try:
+        archive = ZipFile(path)
+    except (BadZipFile, OSError, ValueError, NotImplementedError):
+        raise Refusal(f"{name}: The zip is truncated or damaged. Make or download it again.") from None
+    with archive:
+        yield _checked(name, list(_members(archive, name)))
+
+
+def _walk(folder: Path) -> Iterator[File]:
+    def refuse(error: OSError) -> None:
+        raise Refusal(f"{error.filename}: The folder cannot be read ({error.strerror}).")
+
+    for parent, _, names in os.walk(folder, onerror=refuse):
+        for path in filter(Path.is_file, (Path(parent, name) for name in names)):
+            name = os.fsencode(path.relative_to(folder).as_posix()).decode(errors="replace")
+            yield File(name, path.stat().st_size, partial(_open_bytes, path))
+
+
+def _members(archive: ZipFile, name: str) -> Iterator[File]:
+    for info in archive.infolist():
+        path = PurePosixPath(info.filename.replace("\\", "/"))
+        if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
+            raise Refusal(f"{name}: The path “{info.filename}” escapes from the zip, so the zip was refused.")
+        if not info.filename.endswith(("/", "\\")):
+            yield File(str(path), info.file_size, partial(archive.open, info))
+
+
+def _checked(name: str, files: list[File]) -> list[File]:
+    if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_UNPACKED:
+        raise Refusal(f"{name}: It is over the limit of {MAX_FILES:,} files or {MAX_UNPACKED >> 30} GB. Split it.")
+    kept = [file for file in files if not any(map(_is_litter, file.name.split("/")))]
+    if not kept:
+        raise Refusal(f"{name}: It holds no files.")
+    return sorted(kept, key=lambda file: file.name)
+
+
+def _is_litter(part: str) -> bool:
+    """What operating systems leave in folders."""
+    return part.startswith(".") or part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
+def of_kind(files: list[File], suffixes: tuple[str, ...], report: Report) -> list[File]:
+    """The files with one of these suffixes. If none has one, the user chose the format, and all are meant."""
+    wanted = [file for file in files if file.suffix in suffixes]
+    for file in files if wanted else ():
+        if file.suffix not in suffixes:
+            report.warn("Files of another kind that were skipped", file.name)
+    return wanted or files

@@ -1,0 +1,236 @@
+"""Subjsite's own record, one JSON object a line. Only `text` is required."""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from typing import Any
+
+from corpora import records
+from corpora.formats.files import MAX_FILE, File, of_kind
+from corpora.formats.report import Report, at, place
+from corpora.records import GOLD, LABEL_TYPES, Draft, LayerState, Record, Span
+from corpora.scheme import check_value
+from subjsite.errors import Refusal
+from subjsite.jsontext import load_json
+
+SUFFIXES = (".jsonl", ".ndjson", ".json")
+MAX_LINE = 4 * MAX_FILE
+MAX_NESTING = 20
+RECORD_KEYS = {"name", "text", "metadata", "split", "subsets", "sentences", "layers", "annotations"}
+ANNOTATION_KEYS = {"id", "layer", "type", "start", "end", "fragments", "attributes", "links", "revision"}
+KIND_NAMES: dict[type, str] = {str: "text in quotes", dict: "an object", list: "a list"}
+
+Warn = Callable[[str], None]
+
+
+def recognises(files: list[File]) -> bool:
+    """A stray metadata.json does not make a folder of texts JSON lines."""
+    suffixes = {file.suffix for file in files}
+    return bool(suffixes & {".jsonl", ".ndjson"}) or suffixes == {".json"}
+
+
+def read(files: list[File], report: Report) -> Iterator[Record]:
+    files = of_kind(files, SUFFIXES, report)
+    total, before = sum(file.size for file in files), 0
+    for file in files:
+        stem = PurePosixPath(file.name).stem
+        for count, (number, line, position) in enumerate(_lines(file), start=1):
+            report.progress = (before + position) / total
+
+            def warn(message: str, where: str = place(file.name, number)) -> None:
+                report.warn(message, where)
+
+            with at(file.name, number):
+                record = _record(_parsed(line), f"{stem}-{count}", warn)
+            yield record
+        before += file.size
+
+
+def _lines(file: File) -> Iterator[tuple[int, str, int]]:
+    """Each line that is not blank, with its number and how many bytes have been read."""
+    with file.open() as stream:
+        encoding = json.detect_encoding(stream.read(4))
+        stream.seek(0)
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), start=1):
+            if not line.isspace():
+                yield number, line, stream.tell()
+
+
+def _parsed(line: str) -> dict[str, Any]:
+    if len(line) > MAX_LINE:
+        raise Refusal(f"The line is longer than the limit of {MAX_LINE:,} characters.")
+    if "\0" in line:
+        raise Refusal("This is a binary file, not JSON lines.")
+    try:
+        return _object(load_json(line.rstrip().encode()), "Each line")
+    except UnicodeEncodeError:
+        raise Refusal("The line is not UTF-8, which JSON must be. Save the file as UTF-8.") from None
+    except Refusal as refusal:
+        if line.strip() in ("[", "{") or line.lstrip().startswith("["):
+            raise Refusal("Each line must be one whole JSON object. Save the file as JSON lines.") from None
+        raise Refusal(f"{refusal}" if line.endswith("\n") else f"{refusal} The file may be truncated.") from None
+
+
+def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record:
+    data, extra = _known(data, RECORD_KEYS)
+    if "text" not in data:
+        raise Refusal(f"The record has no “text”. Its keys are: {', '.join([*data, *extra]) or 'none'}.")
+    for key in extra:
+        warn(f"Records whose key “{key}” was kept as metadata")
+    metadata = _merged(_field(data, "metadata", dict), extra, "metadata")
+    _check_nesting(metadata)
+    name = data.get("name")
+    name = str(name) if type(name) is int else _field(data, "name", str)
+    record = Record(name.strip() or default_name, _field(data, "text", str), metadata)
+    record.split = _split(_field(data, "split", str))
+    record.subsets = list(dict.fromkeys(_label(subset, "A subset") for subset in _field(data, "subsets", list)))
+    if spans := _spans(_field(data, "sentences", list), "sentences"):
+        record.sentences = sorted(set(spans))
+        for start, end in spans:
+            with at(f"sentence [{start}, {end}]"):
+                records.check_span(start, end, len(record.text))
+    for number, annotation in enumerate(_field(data, "annotations", list), start=1):
+        try:
+            record.annotations.append(_draft(annotation, len(record.text), warn))
+        except Refusal as refusal:
+            raise Refusal(f"annotation {number}: {refusal}") from None
+    _add_layers(record, _field(data, "layers", list))
+    _check_links(record.annotations)
+    return record
+
+
+def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
+    data, extra = _known(_object(data, "It"), ANNOTATION_KEYS)
+    attributes = _field(data, "attributes", dict)
+    for key in extra:
+        warn(f"Annotations whose key “{key}” was kept as an attribute")
+    attributes = {name: value for name, value in _merged(attributes, extra, "attributes").items() if value is not None}
+    for name, value in attributes.items():
+        check_value(name, value)
+    kind = _label(data.get("type"), "type")
+    if kind in LABEL_TYPES and "subjectivity" in attributes:
+        attributes["subjectivity"] = records.subjectivity_of(attributes["subjectivity"])
+    draft = Draft(kind, _offset(data.get("start"), "start"), _offset(data.get("end"), "end"), attributes)
+    if len(data) > 4 or "attributes" not in data:
+        draft.fragments = _spans(_field(data, "fragments", list), "fragments")
+        links = _field(data, "links", dict).items()
+        draft.links = {slot: ids if isinstance(ids, list) else [ids] for slot, ids in links if ids not in (None, [])}
+        draft.layer = _label(data.get("layer") or GOLD, "layer")
+        draft.id = data.get("id")
+    draft.check_offsets(text_length)
+    return draft
+
+
+def _add_layers(record: Record, declared: list[Any]) -> None:
+    """A layer that has expressions and does not say whether it is complete counts as complete."""
+    with_expressions = {draft.layer for draft in record.annotations if draft.type not in LABEL_TYPES}
+    layers = {_label(_object(layer, "A layer").get("name"), "A layer's name"): layer for layer in declared}
+    renamed = {}
+    for name in dict.fromkeys([*layers, *(draft.layer for draft in record.annotations)]):
+        layer = layers.get(name, {})
+        is_gold = name.lower() == GOLD
+        kind = _field(layer, "kind", str).lower() or (GOLD if is_gold else "imported")
+        if kind not in records.LAYER_KINDS or (is_gold and kind != GOLD):
+            allowed = GOLD if is_gold else ", ".join(records.LAYER_KINDS)
+            raise Refusal(f"The layer “{name}” has the kind “{kind}”. It can be: {allowed}.")
+        completed = _time(layer.get("completed", name in with_expressions and kind != "model"))
+        renamed[name] = GOLD if kind == GOLD else name
+        record.layers[renamed[name]] = LayerState(kind, completed)
+    for draft in record.annotations:
+        draft.layer = renamed[draft.layer]
+
+
+def _check_links(drafts: list[Draft]) -> None:
+    if not any(draft.links for draft in drafts):
+        return
+    ids = [(draft.layer, draft.id) for draft in drafts if isinstance(draft.id, int | str)]
+    known = set(ids)
+    if len(known) < len(ids):
+        raise Refusal("Two annotations of one layer have the same id, so the links are ambiguous.")
+    for number, draft in enumerate(drafts, start=1):
+        for slot, targets in draft.links.items():
+            for target in targets:
+                if not isinstance(target, int | str) or (draft.layer, target) not in known:
+                    raise Refusal(f"annotation {number}: {slot} links to “{target}”, which is no id in its layer.")
+
+
+def _known(data: dict[str, Any], keys: set[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Split an object into the keys that the format has, in any letter case, and the rest."""
+    if data.keys() <= keys:
+        return data, {}
+    known, extra = {key: value for key, value in data.items() if key in keys}, {}
+    for key, value in data.items():
+        if (plain := key.strip().lower()) in keys and plain not in known:
+            known[plain] = value
+        elif key not in keys:
+            extra[key] = value
+    return known, extra
+
+
+def _merged(given: dict[str, Any], extra: dict[str, Any], name: str) -> dict[str, Any]:
+    for key in extra.keys() & given.keys():
+        if extra[key] != given[key]:
+            raise Refusal(f"“{key}” has one value in {name} and another beside it. Keep one.")
+    return given | extra
+
+
+def _field(data: dict[str, Any], key: str, kind: type) -> Any:
+    if (value := data.get(key)) is None:
+        return kind()
+    if not isinstance(value, kind):
+        raise Refusal(f"“{key}” must be {KIND_NAMES[kind]}.")
+    return value
+
+
+def _object(value: Any, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Refusal(f"{what} must be a JSON object.")
+    return value
+
+
+def _label(value: Any, what: str) -> str:
+    if not isinstance(value, str) or not 0 < len(label := value.strip()) <= records.MAX_LABEL:
+        raise Refusal(f"{what} must be a name of 1 to {records.MAX_LABEL} characters.")
+    return label
+
+
+def _offset(value: Any, what: str) -> int:
+    """pandas writes 8 as 8.0, and spreadsheets as "8"."""
+    if type(value) is int:
+        return value
+    if (type(value) is float and value.is_integer()) or (type(value) is str and value.isdecimal() and len(value) < 20):
+        return int(value)
+    raise Refusal(f"{what} must be a whole number, but is {json.dumps(value)[:40]}.")
+
+
+def _spans(pairs: list[Any], what: str) -> list[Span]:
+    if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+        raise Refusal(f"“{what}” must be a list of [start, end] pairs.")
+    return [(_offset(start, f"A start in {what}"), _offset(end, f"An end in {what}")) for start, end in pairs]
+
+
+def _split(name: str) -> str:
+    split = {"validation": "dev", "valid": "dev", "val": "dev"}.get(name.strip().lower(), name.strip().lower())
+    if split and split not in records.SPLITS:
+        raise Refusal(f"split is “{name}”, but must be one of: {', '.join(records.SPLITS)}.")
+    return split
+
+
+def _time(value: Any) -> datetime | None:
+    if value is None or isinstance(value, bool):
+        return datetime.now(UTC) if value else None
+    try:
+        time = datetime.fromisoformat(value)
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (TypeError, ValueError, OverflowError):
+        raise Refusal(f"completed is “{value}”, but must be a time such as 2027-01-02T10:00:00Z.") from None
+
+
+def _check_nesting(value: Any, depth: int = 0) -> None:
+    if depth > MAX_NESTING:
+        raise Refusal(f"The metadata is nested more than {MAX_NESTING} levels deep, which is the limit.")
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _check_nesting(inner, depth + 1)

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django import forms
+
+from corpora.formats import FORMATS
+from corpora.records import SPLITS
+from corpora.search import MAX_QUERY
+from corpora.selection import facet_values
+from subjsite.accounts.models import Project
+from subjsite.forms import SeveralFiles, options
+
+
+class ImportForm(forms.Form):
+    uploads = SeveralFiles(
+        label="Files", help_text="Plain text, JSON lines, or a zip of either or of an MPQA database."
+    )
+    corpus = forms.CharField(
+        required=False,
+        max_length=100,
+        help_text="A new name, or a corpus to add to. Left empty, it is the file's name.",
+        widget=forms.TextInput({"list": "corpus-names"}),
+    )
+    format = forms.ChoiceField(required=False, choices=options(FORMATS, "Recognise it"))
+    analyse = forms.BooleanField(required=False, initial=True, label="Analyse the text right after the import")
+
+    folded = ["format", "analyse"]
+
+
+class DocumentFilterForm(forms.Form):
+    q = forms.CharField(required=False, max_length=MAX_QUERY)
+    subset = forms.CharField(required=False)
+    split = forms.ChoiceField(required=False, choices=options(SPLITS, "Any"))
+    key = forms.CharField(required=False)
+    value = forms.CharField(required=False, strip=False)
+
+
+class SelectionForm(forms.Form):
+    """The documents that a job reads."""
+
+    corpora = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    subsets = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple, label="Only these subsets")
+    split = forms.ChoiceField(required=False, choices=options(SPLITS, "Any"), label="Only this split")
+
+    folded = ["subsets", "split"]
+
+    def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        corpora = list(project.corpora.all())
+        self.offer("corpora", options(corpus.name for corpus in corpora))
+        self.initial.setdefault("corpora", [corpus.name for corpus in corpora if len(corpora) == 1])
+        if subsets := list(facet_values(corpora)):
+            self.offer("subsets", options(subsets))
+        else:
+            del self.fields["subsets"]
+
+    def offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices

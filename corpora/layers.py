@@ -1,0 +1,39 @@
+"""Corpora and the layers in them."""
+
+from itertools import count
+
+from django.db import IntegrityError, transaction
+
+from corpora.models import Corpus, Layer
+from corpora.records import GOLD
+from subjsite.accounts.models import Project, User
+from subjsite.accounts.projects import clean_name
+from subjsite.errors import Refusal
+
+
+def create_corpus(*, project: Project, name: str) -> Corpus:
+    try:
+        with transaction.atomic():
+            corpus = project.corpora.create(name=clean_name(name))
+            corpus.layers.create(name=GOLD, kind=Layer.Kind.GOLD)
+    except IntegrityError:
+        raise Refusal(f"The project already has a corpus called “{name}”.", field="name") from None
+    return corpus
+
+
+def free_layer_name(corpus_id: int, wanted: str) -> str:
+    taken = set(Layer.objects.filter(corpus=corpus_id).values_list("name", flat=True))
+    return next(name for n in count(1) if (name := wanted if n == 1 else f"{wanted} ({n})") not in taken)
+
+
+def layer_of(user: User, corpus_id: int) -> Layer:
+    """The user's own layer. One that was exported under their name and imported here is theirs again."""
+    layers = Layer.objects.filter(corpus=corpus_id)
+    if own := layers.filter(user=user).first():
+        return own
+    with transaction.atomic():
+        Corpus.objects.select_for_update(no_key=True).get(pk=corpus_id)
+        if not layers.filter(user=user).exists():
+            layers.filter(kind=Layer.Kind.ANNOTATOR, user=None, name=user.username).update(user=user, staged_by=None)
+        defaults = {"name": free_layer_name(corpus_id, user.username), "kind": Layer.Kind.ANNOTATOR}
+        return layers.get_or_create(corpus_id=corpus_id, user=user, defaults=defaults)[0]

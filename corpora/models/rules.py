@@ -1,0 +1,41 @@
+"""What a project's annotators work by: its scheme and its guidelines."""
+
+from django.db import models
+
+from corpora.scheme import Scheme
+from subjsite.accounts.models import InProject, Project, User
+
+
+class ProjectScheme(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="scheme")
+    definition = models.JSONField(help_text="See corpora.scheme.")
+
+    def __str__(self) -> str:
+        return f"Scheme of {self.project}"
+
+    @classmethod
+    def of(cls, project_id: int, *, lock: bool = False) -> Scheme:
+        rows = cls.objects.select_for_update() if lock else cls.objects.all()
+        return Scheme.from_data(rows.values_list("definition", flat=True).get(pk=project_id))
+
+    @classmethod
+    def store(cls, project_id: int, scheme: Scheme) -> None:
+        cls.objects.update_or_create(project_id=project_id, defaults={"definition": scheme.to_data()})
+
+
+class Guidelines(models.Model):
+    """One dated version. The newest is in force."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")
+    text = models.TextField()
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = InProject.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name_plural = "guidelines"
+
+    def __str__(self) -> str:
+        return f"Guidelines of {self.created_at:%Y-%m-%d}"

@@ -1,0 +1,97 @@
+"""Choosing documents: the filters of a list or an export, and the input of a job."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from django.db.models import QuerySet
+
+from corpora.models import Corpus, Document, Facet
+from corpora.records import SPLITS
+from corpora.search import matching
+from subjsite.accounts.models import Project
+from subjsite.accounts.projects import named
+from subjsite.errors import Refusal
+from subjsite.wording import listed
+
+MAX_BATCH = 500
+
+
+def facet_values(corpora: Iterable[Corpus | int], key: str = Facet.SUBSET) -> QuerySet[Any, str]:
+    """The subsets of these corpora, or the values that they have for a metadata key."""
+    return (
+        Facet.objects.filter(corpus__in=corpora, key=key).values_list("value", flat=True).order_by("value").distinct()
+    )
+
+
+def _with_facet(
+    documents: QuerySet[Document], corpora: Sequence[int], key: str, values: Sequence[str]
+) -> QuerySet[Document]:
+    return documents.filter(
+        pk__in=Facet.objects.filter(corpus__in=corpora, key=key, value__in=values).values("document")
+    )
+
+
+def filtered(
+    corpus: Corpus, *, q: str = "", subset: str = "", split: str = "", key: str = "", value: str = ""
+) -> QuerySet[Document]:
+    """A corpus's documents in order, narrowed by a search, a subset, a split and a metadata value."""
+    documents = Selection([corpus.pk], [subset] if subset else [], split).documents()
+    if key and value:
+        documents = _with_facet(documents, [corpus.pk], key, [value])
+    return matching(documents, q) if q.strip() else documents
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some corpora, narrowed to the documents that are in any of `subsets` and in `split`, where those are given."""
+
+    corpora: list[int]
+    subsets: list[str]
+    split: str = ""
+
+    @classmethod
+    def named(cls, project: Project, corpora: Sequence[str], subsets: Sequence[str] = (), split: str = "") -> Self:
+        """Look the names up, and refuse a choice that holds no document."""
+        ids = list(dict.fromkeys(named(project.corpora.all(), name, field="corpora").pk for name in corpora))
+        if not ids:
+            raise Refusal("Choose at least one corpus.", field="corpora")
+        if split and split not in SPLITS:
+            raise Refusal(f"There is no split “{split}”. Choose from: {', '.join(SPLITS)}.", field="split")
+        known = list(facet_values(ids)) if subsets else []
+        for subset in set(subsets) - set(known):
+            choices = f"Choose from: {listed(known, 20)}." if known else "It has none."
+            raise Refusal(f"The corpus has no subset “{subset}”. {choices}", field="subsets")
+        selection = cls(ids, list(subsets), split)
+        if not selection.documents().exists():
+            raise Refusal(f"There are no documents in {selection}.", field="corpora")
+        return selection
+
+    def documents(self) -> QuerySet[Document]:
+        documents: QuerySet[Document] = Document.objects.shown().filter(corpus__in=self.corpora).order_by("pk")
+        if self.subsets:
+            documents = _with_facet(documents, self.corpora, Facet.SUBSET, self.subsets)
+        return documents.filter(split=self.split) if self.split else documents
+
+    def to_data(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        names = ", ".join(Corpus.objects.filter(pk__in=self.corpora).values_list("name", flat=True))
+        narrowed = ", ".join([*self.subsets, *([f"{self.split} split"] if self.split else [])])
+        return f"{names} ({narrowed})" if narrowed else names
+
+
+def batches_of(documents: QuerySet[Document], characters: int) -> Iterator[list[int]]:
+    """The documents' ids in order, in batches of about this much text."""
+    rows, last = documents.order_by("pk").values_list("pk", "length"), 0
+    batch, size = [], 0
+    while page := list(rows.filter(pk__gt=last)[:5000]):
+        for last, length in page:
+            batch.append(last)
+            size += length
+            if size >= characters or len(batch) >= MAX_BATCH:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Text analysis: the parser, and the parse that it leaves."""

@@ -1,0 +1,126 @@
+"""The project's overview, importing, and a corpus's documents."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import PurePath
+from tempfile import TemporaryFile
+from typing import Any
+from zipfile import ZipFile
+
+from django.core.files import File
+from django.db.models import Count, Q, QuerySet
+from django.db.models.functions import Substr
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from corpora.analysis import analysis_order
+from corpora.forms import DocumentFilterForm, ImportForm
+from corpora.importing import import_order
+from corpora.models import Annotation, Corpus, Document, Facet, Layer
+from corpora.search import highlighter
+from corpora.selection import facet_values, filtered
+from subjsite.accounts.access import fetch, fetch_project
+from subjsite.accounts.models import Project, Role
+from subjsite.errors import Refusal
+from subjsite.jobs.models import Job
+from subjsite.jobs.queueing import enqueue
+from subjsite.pages import SignedIn, bound, page_of, project_page, submit
+
+EXCERPT = 160
+MAX_CHOICES = 300
+
+
+def _with_sizes(project: Project) -> list[Corpus]:
+    corpora = list(project.corpora.all())
+    sizes = dict(Document.objects.shown().filter(corpus__in=corpora).values_list("corpus").annotate(Count("pk")))
+    for corpus in corpora:
+        vars(corpus)["size"] = sizes.get(corpus.pk, 0)
+    return corpora
+
+
+def overview(request: SignedIn, slug: str) -> HttpResponse:
+    project = fetch_project(request.user, slug)
+    busy = project.jobs.active().exists()
+    return project_page(request, "corpora/overview.html", project, corpora=_with_sizes(project), busy=busy)
+
+
+def corpora(request: SignedIn, slug: str) -> HttpResponse:
+    project = fetch_project(request.user, slug)
+    if len(found := _with_sizes(project)) == 1:
+        return redirect(found[0])
+    return project_page(request, "corpora/corpora.html", project, corpora=found)
+
+
+def upload(request: SignedIn, slug: str) -> HttpResponse:
+    project = fetch_project(request.user, slug, Role.CURATOR)
+
+    def start(uploads: list[File], corpus: str, **choices: Any) -> Job:
+        if len(uploads) > 1 and not corpus:
+            raise Refusal("Name the corpus that these files go into.", field="corpus")
+        with uploads[0] if len(uploads) == 1 else _bundled(uploads) as file:
+            name = str(file.name)
+            order = import_order(corpus=corpus or PurePath(name).stem[:100], file_name=name, **choices)
+            return enqueue(order, project=project, user=request.user, upload=file)
+
+    form = bound(ImportForm, request, initial={"corpus": request.GET.get("corpus")})
+    return submit(form, start) or project_page(request, "corpora/import.html", project, form=form)
+
+
+def _bundled(files: list[File]) -> File:
+    bundle = TemporaryFile()  # noqa: SIM115  (the caller closes it)
+    with ZipFile(bundle, "w") as archive:
+        for file in files:
+            with archive.open(str(file.name), "w", force_zip64=True) as member:
+                shutil.copyfileobj(file, member)
+    return File(bundle, name=f"{len(files)} files")
+
+
+@require_POST
+def analyse(request: SignedIn, pk: int) -> HttpResponse:
+    corpus = fetch(request.user, Corpus, Role.CURATOR, pk=pk)
+    return redirect(enqueue(analysis_order(corpus), project=corpus.project, user=request.user))
+
+
+def corpus(request: SignedIn, pk: int) -> HttpResponse:
+    corpus = fetch(request.user, Corpus.objects.select_related("project"), pk=pk)
+    form = DocumentFilterForm(request.GET)
+    filters = form.cleaned_data if form.is_valid() else {}
+    values = list(facet_values([corpus], filters["key"])[:MAX_CHOICES]) if filters.get("key") else []
+    page = page_of(request, filtered(corpus, **filters).values_list("pk", flat=True))
+    return project_page(
+        request,
+        "corpora/corpus.html",
+        corpus.project,
+        corpus=corpus,
+        form=form,
+        filters=filters,
+        page=page,
+        rows=_rows(list(page), corpus.layers.visible_to(request.user), filters.get("q", "")),
+        subsets=facet_values([corpus]),
+        keys=corpus.facets.exclude(key=Facet.SUBSET)
+        .values_list("key", flat=True)
+        .order_by("key")
+        .distinct()[:MAX_CHOICES],
+        values=values,
+    )
+
+
+def _rows(ids: list[int], layers: QuerySet[Layer], query: str) -> Iterable[dict[str, Any]]:
+    people = set(layers.exclude(kind=Layer.Kind.MODEL).values_list("pk", flat=True))
+    annotations = Annotation.objects.filter(document__in=ids).values_list("document")
+    counts = dict(annotations.annotate(count=Count("pk", filter=Q(layer__in=people)))) if people else {}
+    hit = highlighter(query)
+    documents = Document.objects.filter(pk__in=ids).order_by("pk")
+    opening = Substr("text", 1, 100_000 if hit else 2 * EXCERPT)
+    for row in documents.values("pk", "name", "length", "split", opening=opening):
+        yield {**row, "annotations": counts.get(row["pk"], 0), "excerpt": _excerpt(row["opening"], hit)}
+
+
+def _excerpt(text: str, hit: re.Pattern[str] | None) -> tuple[str, str, str]:
+    """The text before the first hit, the hit, and the text after it."""
+    if not hit or not (found := hit.search(text)):
+        return "", "", " ".join(text[: 2 * EXCERPT].split())[:EXCERPT] + "…" * (len(text) > EXCERPT)
+    start, end = max(found.start() - EXCERPT // 2, 0), found.end() + EXCERPT // 2
+    return "…" * (start > 0) + text[start : found.start()], found[0], text[found.end() : end] + "…" * (end < len(text))

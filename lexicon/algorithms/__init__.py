@@ -1,0 +1,1 @@
+"""Extraction patterns and bootstrapping, on plain data."""

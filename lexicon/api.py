@@ -1,0 +1,170 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.api.corpora import SelectionSerializer
+from corpora.models import Analysis, Document
+from corpora.text.parse import Parse
+from lexicon import bootstrapping
+from lexicon.clues import POLARITIES, STRENGTHS, TAGS, Matcher
+from lexicon.lexicons import clues_of, entries_of, lexicon_import_order, lexicons_named, make_default
+from lexicon.models import BootstrapRun, Candidate, Entry, Lexicon
+from subjsite.accounts.access import fetch, fetch_project
+from subjsite.accounts.models import Role
+from subjsite.errors import Refusal
+from subjsite.jobs.api import accepted, starts_job
+from subjsite.jobs.queueing import enqueue
+from subjsite.rest.views import Detail, Endpoint, ProjectListing
+
+
+class LexiconSerializer(serializers.ModelSerializer):
+    project = serializers.CharField(source="project.slug")
+
+    class Meta:
+        model = Lexicon
+        fields = ["id", "project", "name", "description", "is_default"]
+
+
+class EntrySerializer(serializers.ModelSerializer):
+    sets = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Entry
+        fields = ["id", "text", "pos", "words", "strength", "polarity", "sets"]
+
+    def get_sets(self, entry: Entry) -> list[str]:
+        return [member.set.name for member in entry.memberships.all()]
+
+
+class EntryFilter(serializers.Serializer):
+    q = serializers.CharField(required=False, allow_blank=True, help_text="Part of a word.")
+    pos = serializers.ChoiceField(list(TAGS), required=False, allow_blank=True)
+    strength = serializers.ChoiceField(STRENGTHS, required=False, allow_blank=True)
+    polarity = serializers.ChoiceField(POLARITIES, required=False, allow_blank=True)
+    set = serializers.CharField(required=False, allow_blank=True)
+
+
+class LexiconImportSerializer(serializers.Serializer):
+    project = serializers.CharField(help_text="The project's slug.")
+    name = serializers.CharField(help_text="The lexicon to add to, which is created if it is new.")
+    file = serializers.FileField(allow_empty_file=True, help_text="A .tff file.")
+
+
+class ClueFilter(serializers.Serializer):
+    lexicon = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="Names. Default: the project's."
+    )
+
+
+class ClueSerializer(serializers.Serializer):
+    type = serializers.CharField()
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    attributes = serializers.DictField()
+
+
+class CandidateSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Candidate
+        fields = ["rank", "word", "score", "round", "uses", "patterns"]
+
+
+class RunSerializer(serializers.ModelSerializer):
+    project = serializers.CharField(source="project.slug")
+
+    class Meta:
+        model = BootstrapRun
+        fields = ["id", "project", "method", "data", "parameters", "missing_seeds", "statistics", "created_at"]
+
+
+class RunDetailSerializer(RunSerializer):
+    candidates = CandidateSerializer(many=True)
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "candidates"]
+
+
+class NewRunSerializer(SelectionSerializer):
+    project = serializers.CharField(help_text="The project's slug.")
+    method = serializers.ChoiceField(bootstrapping.METHODS, required=False)
+    seeds = serializers.ListField(child=serializers.CharField(), required=False, help_text="Default: the 2003 paper's.")
+    words = serializers.IntegerField(default=bootstrapping.WORDS)
+    min_patterns = serializers.IntegerField(default=bootstrapping.MIN_PATTERNS)
+    max_nouns = serializers.IntegerField(default=bootstrapping.MAX_NOUNS)
+
+
+class Lexicons(ProjectListing):
+    queryset = Lexicon.objects.select_related("project")
+    serializer_class = LexiconSerializer
+
+
+class Imports(Endpoint):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=LexiconImportSerializer, responses=starts_job)
+    def post(self, request: Request) -> Response:
+        body = self.body(LexiconImportSerializer)
+        project = fetch_project(self.user, body["project"], Role.CURATOR)
+        order = lexicon_import_order(lexicon=body["name"], file_name=body["file"].name)
+        return accepted(enqueue(order, project=project, user=self.user, upload=body["file"]))
+
+
+class Default(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Make this the lexicon that is used when none is named."""
+        make_default(fetch(self.user, Lexicon, Role.CURATOR, pk=pk))
+        return Response(status=204)
+
+
+class Entries(Endpoint):
+    @extend_schema(parameters=[EntryFilter], responses=EntrySerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        entries = entries_of(fetch(self.user, Lexicon, pk=pk), **self.query(EntryFilter))
+        return self.get_paginated_response(EntrySerializer(self.paginate_queryset(entries), many=True).data)
+
+
+class Clues(Endpoint):
+    pagination_class = None
+
+    @extend_schema(parameters=[ClueFilter], responses=ClueSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Where a lexicon's clues stand in an analysed document."""
+        document = fetch(self.user, Document.objects.select_related("corpus__project"), pk=pk)
+        lexicons = lexicons_named(document.corpus.project, self.query(ClueFilter)["lexicon"])
+        if not (analysis := Analysis.objects.filter(document=document).first()):
+            raise Refusal("This document has not been analysed yet, so its clues cannot be found.")
+        parse = Parse.from_bytes(document.text, analysis.parse)
+        matches = Matcher(clues_of(lexicons)).matches(parse)
+        return Response([match.as_draft(parse).as_span() for sentence in matches for match in sentence])
+
+
+class Runs(ProjectListing):
+    queryset = BootstrapRun.objects.select_related("project")
+    serializer_class = RunSerializer
+
+    @extend_schema(request=NewRunSerializer, responses=starts_job)
+    def post(self, request: Request) -> Response:
+        """Start bootstrapping. The job's result has the id of the `run`."""
+        body = self.body(NewRunSerializer)
+        project = fetch_project(self.user, body.pop("project"), Role.CURATOR)
+        return accepted(enqueue(bootstrapping.bootstrap_order(project, **body), project=project, user=self.user))
+
+
+class OneRun(Detail):
+    queryset = BootstrapRun.objects.select_related("project")
+    serializer_class = RunDetailSerializer
+
+
+urlpatterns = [
+    path("lexicons/", Lexicons.as_view()),
+    path("lexicons/imports/", Imports.as_view()),
+    path("lexicons/<int:pk>/default/", Default.as_view()),
+    path("lexicons/<int:pk>/entries/", Entries.as_view()),
+    path("documents/<int:pk>/clues/", Clues.as_view(), name="clues"),
+    path("bootstrap-runs/", Runs.as_view()),
+    path("bootstrap-runs/<int:pk>/", OneRun.as_view(), name="bootstrap-run-json"),
+]

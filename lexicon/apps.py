@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_save
+
+
+class LexiconConfig(AppConfig):
+    name = "lexicon"
+
+    def ready(self) -> None:
+        from lexicon import bootstrapping, lexicons  # noqa: F401  (they register their kinds of job)
+
+        post_save.connect(lexicons.give_starter, sender="accounts.Project")

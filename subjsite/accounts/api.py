@@ -1,0 +1,48 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from subjsite.accounts.access import fetch_project
+from subjsite.accounts.models import Project, Role
+from subjsite.accounts.projects import create_project, delete_project
+from subjsite.rest.views import Endpoint, Listing
+
+
+class ProjectSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = ["slug", "name", "description", "blind"]
+        read_only_fields = ["slug", "blind"]
+
+
+class Projects(Listing):
+    """The projects that you belong to."""
+
+    queryset = Project.objects.all()
+    serializer_class = ProjectSerializer
+
+    @extend_schema(responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a project, with you as its manager."""
+        project = create_project(manager=self.user, **self.body(ProjectSerializer))
+        return Response(ProjectSerializer(project).data, status=201)
+
+
+class OneProject(Endpoint):
+    serializer_class = ProjectSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(ProjectSerializer(fetch_project(self.user, slug)).data)
+
+    def delete(self, request: Request, slug: str) -> Response:
+        """Delete the project and all that is in it, for good."""
+        delete_project(fetch_project(self.user, slug, Role.MANAGER))
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("projects/", Projects.as_view()),
+    path("projects/<str:slug>/", OneProject.as_view()),
+]

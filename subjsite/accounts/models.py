@@ -1,0 +1,90 @@
+"""People, projects and who may do what."""
+
+from functools import cached_property
+from typing import Self, TypeVar
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+
+M = TypeVar("M", bound=models.Model)
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones above it here may do."""
+
+    VIEWER = "viewer"
+    ANNOTATOR = "annotator"
+    CURATOR = "curator"
+    MANAGER = "manager"
+
+
+class User(AbstractUser):
+    @cached_property
+    def roles(self) -> dict[int, str]:
+        """The user's role by project id, read once a request."""
+        return dict(self.memberships.values_list("project_id", "role"))
+
+    def role_in(self, project_id: int) -> str | None:
+        return Role.MANAGER if self.is_superuser else self.roles.get(project_id)
+
+    def has_role(self, project_id: int, least: Role) -> bool:
+        role = self.role_in(project_id)
+        return role is not None and Role.values.index(role) >= Role.values.index(least)
+
+    def rights_in(self, project_id: int) -> dict[str, bool]:
+        """What a page may offer."""
+        needs = {"annotate": Role.ANNOTATOR, "curate": Role.CURATOR, "manage": Role.MANAGER}
+        return {right: self.has_role(project_id, role) for right, role in needs.items()}
+
+    def blind_in(self, project: "Project") -> bool:
+        """Whether the user is kept from seeing any annotations but their own."""
+        return project.blind and self.role_in(project.pk) == Role.ANNOTATOR
+
+
+class InProject(models.QuerySet[M]):
+    """Rows that belong to a project, which their model's `PROJECT_PATH` leads to."""
+
+    def visible_to(self, user: User) -> Self:
+        if user.is_superuser:
+            return self.all()
+        return self.filter(**{f"{getattr(self.model, 'PROJECT_PATH', 'project')}__in": list(user.roles)})
+
+
+class Project(models.Model):
+    PROJECT_PATH = "pk"
+
+    slug = models.SlugField(unique=True, allow_unicode=True)
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+    blind = models.BooleanField(default=True, help_text="Annotators see only their own annotations.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = InProject.as_manager()
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("overview", args=[self.slug])
+
+    @property
+    def project_id(self) -> int:
+        return self.pk
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    objects = InProject.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_member")]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.role} of {self.project}"

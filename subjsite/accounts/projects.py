@@ -1,0 +1,87 @@
+"""Creating, finding and deleting projects, and naming what is in them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from django.db import IntegrityError, transaction
+from django.db.models import Model, QuerySet
+from django.utils.text import slugify
+
+from subjsite.accounts.models import Project, Role, User
+from subjsite.errors import Refusal
+from subjsite.wording import listed
+
+M = TypeVar("M", bound=Model)
+MAX_NAME = 100
+
+
+def clean_name(name: str, *, field: str = "name") -> str:
+    """Check the name of a project, corpus, lexicon or model."""
+    name = " ".join(name.split())
+    if not name or len(name) > MAX_NAME or not name.isprintable():
+        raise Refusal(f"A name needs 1 to {MAX_NAME} printable characters.", field=field)
+    return name
+
+
+def slug_of(name: str) -> str:
+    return slugify(name, allow_unicode=True)[:50]
+
+
+def create_project(*, name: str, description: str = "", manager: User | None = None) -> Project:
+    name = clean_name(name)
+    if not (slug := slug_of(name)):
+        raise Refusal("A project's name needs a letter or a digit.", field="name")
+    try:
+        with transaction.atomic():
+            project = Project.objects.create(slug=slug, name=name, description=description)
+            if manager:
+                project.memberships.create(user=manager, role=Role.MANAGER)
+    except IntegrityError:
+        raise Refusal(f"The address “{slug}” is taken by another project. Choose another name.", field="name") from None
+    return project
+
+
+def delete_project(project: Project) -> None:
+    project.delete()
+
+
+def project_named(name: str) -> Project:
+    """The project that a command names, by its name or its slug."""
+    if project := Project.objects.filter(slug=slug_of(name)).first():
+        return project
+    raise Refusal(_unknown("project", name, [project.slug for project in Project.objects.all()]))
+
+
+@contextmanager
+def project_to_write(name: str) -> Iterator[Project]:
+    """The named project, made if it is new. A new one is removed again if the work fails."""
+    existing = Project.objects.filter(slug=slug_of(name)).first()
+    project = existing or create_project(name=name)
+    try:
+        yield project
+    except BaseException:
+        # Another command may have started to use it meanwhile.
+        if not existing and project.jobs.filter(parent=None).count() <= 1 and not project.memberships.exists():
+            delete_project(project)
+        raise
+
+
+def split_address(address: str) -> tuple[str, str]:
+    """Split PROJECT/NAME, as commands take it."""
+    project, _, name = address.partition("/")
+    if not project or not name:
+        raise Refusal(f"“{address}” needs the form PROJECT/NAME, such as lab/news.")
+    return project, clean_name(name)
+
+
+def named(rows: QuerySet[M], name: str, *, field: str | None = None) -> M:
+    """The row of that name, or a refusal that lists the names there are."""
+    if found := rows.filter(name=name).first():
+        return found
+    kind = str(rows.model._meta.verbose_name)
+    raise Refusal(_unknown(kind, name, sorted(set(rows.values_list("name", flat=True)))), field=field)
+
+
+def _unknown(kind: str, name: str, known: list[str]) -> str:
+    return f"There is no {kind} “{name}”. " + (f"Choose from: {listed(known, 20)}." if known else "There are none yet.")

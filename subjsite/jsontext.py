@@ -1,0 +1,25 @@
+"""JSON as the site reads and writes it."""
+
+import re
+from typing import Any
+
+import orjson
+
+from subjsite.errors import Refusal
+
+ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
+
+
+def load_json(source: bytes | str) -> Any:
+    try:
+        value = orjson.loads(source)
+    except orjson.JSONDecodeError as error:
+        raise Refusal(f"This is not valid JSON: {error.msg} at column {error.colno}.") from None
+    text = source if isinstance(source, str) else source.decode()
+    if "\\u0000" in text and ESCAPED_NUL.search(text):
+        raise Refusal("The JSON holds a NUL character (\\u0000), which cannot be stored. Remove it.")
+    return value
+
+
+def dump_json(value: Any) -> bytes:
+    return orjson.dumps(value, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)

@@ -1,0 +1,169 @@
+"""Django's settings. docs/installing.md lists the environment variables that change them."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+
+from subjsite.home import prepare_home, stored_secret
+
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+HOME = prepare_home(env.str("SUBJSITE_HOME", "") or platformdirs.user_data_dir("subjsite"))
+
+SECRET_KEY = env.str("SUBJSITE_SECRET_KEY", "") or stored_secret(HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SUBJSITE_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "subjsite",
+    "subjsite.accounts",
+    "subjsite.jobs",
+    "corpora",
+    "lexicon",
+    "classifiers",
+    "subjsite.demo",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "subjsite.middleware.guard",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "subjsite.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.contrib.humanize.templatetags.humanize", "subjsite.templatetags.filters"],
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that no install needs `collectstatic`
+MEDIA_ROOT = HOME / "files"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Databases
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "subjsite.sqlite3")}
+if database_url := env.str("DATABASE_URL", ""):
+    database = env.db_url_config(database_url)
+if database["ENGINE"].endswith("sqlite3"):
+    # Concurrent writers need all of WAL, IMMEDIATE and a timeout. FULL keeps an acknowledged save through a power cut.
+    database["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+    }
+DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+# Jobs
+
+usable_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+# Each process that parses holds a few hundred megabytes, so a large machine is not filled unasked.
+CORES = env.int("SUBJSITE_CORES", min(usable_cores or 1, 8))
+if REDIS_URL := env.str("REDIS_URL", ""):
+    CELERY_BROKER_URL = REDIS_URL
+    # A message is only a job's id, so two sites that share a Redis must not share queues.
+    site_key = hashlib.sha256(database["NAME"].encode()).hexdigest()[:8]
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"global_keyprefix": f"subjsite-{site_key}:"}
+else:
+    CELERY_BROKER_URL = f"sqlite:///{HOME / 'broker.sqlite3'}"
+    CELERY_BROKER_TRANSPORT = "subjsite.jobs.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"connect_args": {"timeout": 60}}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_ADAPTER = "subjsite.accounts.adapter.ClosedAdapter"
+# Cookies ignore the port, so the usual names would clash with other Django sites on localhost.
+SESSION_COOKIE_NAME = "subjsite_session"
+CSRF_COOKIE_NAME = "subjsite_csrf"
+
+# REST
+
+REST_KNOX = {"TOKEN_TTL": None}
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["subjsite.rest.wire.Renderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "subjsite.rest.wire.Parser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "subjsite.rest.wire.AlwaysJson",
+    "DEFAULT_PAGINATION_CLASS": "subjsite.rest.wire.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "subjsite.rest.errors.explain",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Subjsite",
+    "VERSION": "1",
+    "DESCRIPTION": "Send `Authorization: Token …`. Offsets are Unicode code points, end exclusive.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+}
+
+# Limits, which docs/formats.md states
+
+MAX_UPLOAD_BYTES = 2 * 2**30
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
+}

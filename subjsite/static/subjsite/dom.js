@@ -1,0 +1,9 @@
+/** Make an element. Strings among the children become text, never markup. */
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter((child) => child || child === 0));
+  return node;
+}
+
+/** Whether a key press is meant for a form field. */
+export const isTyping = (event) => event.target.matches("input:not([type=checkbox], [type=radio]), textarea, select");
