@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora.models import Analysis, Annotation, Corpus, Document, Layer
@@ -79,6 +80,7 @@ def _parse(ids: list[int], *, again: bool = False) -> list[tuple[Document, Parse
     return list(zip(documents, parse_texts(texts), strict=True)) if texts else []
 
 
+@transaction.atomic
 def _store(parsed: list[tuple[Document, Parse]]) -> None:
     rows = [
         Analysis(

@@ -8,6 +8,7 @@ from corpora.records import Span, trimmed
 
 BLANK_LINE = re.compile(r"\n\s*\n")
 MAX_PIECE = 20_000  # the parser's memory grows with its input
+UNBROKEN = re.compile(r"\S{300}")  # the tokeniser's time grows with the square of a run of punctuation or emoji
 
 
 class Segment(NamedTuple):
@@ -30,13 +31,20 @@ def segments(text: str, sentences: Sequence[Span] | None, labelled: Sequence[Spa
 
 def pieces(text: str, start: int, end: int) -> Iterator[Span]:
     """Cut what is too long for the parser, at the end of a sentence where there is one."""
-    while end - start > MAX_PIECE:
-        window = (start + MAX_PIECE // 2, start + MAX_PIECE)
-        cuts = (text.rfind(mark, *window) for mark in (".\n", ". ", "\n", " "))
-        cut = next((found + 1 for found in cuts if found >= 0), window[1])
+    while (cut := _next_cut(text, start, end)) < end:
         yield trimmed(text, start, cut)
         start = cut
     yield trimmed(text, start, end)
+
+
+def _next_cut(text: str, start: int, end: int) -> int:
+    limit = min(start + MAX_PIECE, end)
+    if run := UNBROKEN.search(text, start, limit):
+        return run.end()
+    if limit == end:
+        return end
+    cuts = (text.rfind(mark, start + MAX_PIECE // 2, limit) for mark in (".\n", ". ", "\n", " "))
+    return next((found + 1 for found in cuts if found >= 0), limit)
 
 
 def _paragraphs(text: str, start: int, end: int) -> Iterator[Segment]:
