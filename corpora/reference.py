@@ -36,7 +36,10 @@ class Reference:
         return {d.pk: {span: label for span, label in tags[d.pk].items() if label} for d in documents}
 
     def sentence_labels(self, split: Sequence[tuple[Document, Sequence[Span]]]) -> dict[int, list[str | None]]:
-        """For each document's id, a label or None per sentence: its own, else the one its expressions imply."""
+        """For each document's id, a label or None per sentence: its own, else the one its expressions imply.
+
+        A blank sentence implies none: it would be a case that is objective for free.
+        """
         documents = [document for document, _ in split]
         explicit, (expressions, disputed) = self._one_by_one(documents, SENTENCE), self._expressions(documents)
         labels = {}
@@ -44,7 +47,8 @@ class Reference:
             own, spans = explicit[document.pk], [trimmed(document.text, *span) for span in sentences]
             derived: Sequence[str | None] = [None] * len(spans)
             if document.pk in expressions:
-                derived = sentence_labels(sentences, expressions[document.pk])
+                implied_labels = zip(spans, sentence_labels(sentences, expressions[document.pk]), strict=True)
+                derived = [label if start < end else None for (start, end), label in implied_labels]
             labels[document.pk] = [own.get(span, implied) for span, implied in zip(spans, derived, strict=True)]
             unresolved = [span for span, label in zip(spans, labels[document.pk], strict=True) if label is None]
             self.left_out[DISPUTED] += sum(document.pk in disputed or span in own for span in unresolved)

@@ -25,11 +25,16 @@ def makes_subjective(expression: Expression) -> bool:
 
 
 def sentence_labels(sentences: Sequence[Span], expressions: Iterable[Expression]) -> list[str]:
-    """A sentence is subjective if an expression that makes it so lies wholly inside it. Empty spans count."""
+    """A sentence is subjective if an expression that makes it so lies wholly inside it.
+
+    Empty spans count. One that lies where two sentences meet belongs to the second, whose implicit source it marks.
+    """
+    openings = {start for start, _ in sentences}
     spans = sorted((e.start, e.end) for e in expressions if makes_subjective(e))
 
     def holds_one(start: int, end: int) -> bool:
-        starting_inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end + 1,))]
+        stop = end if end in openings else end + 1
+        starting_inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (stop,))]
         return any(last <= end for _, last in starting_inside)
 
     return [SUBJECTIVE if holds_one(start, end) else OBJECTIVE for start, end in sentences]
