@@ -51,7 +51,7 @@ def bootstrap_order(
     if min_patterns < 1 or max_nouns < 0:
         raise Refusal("A noun needs at least 1 pattern, and a pattern's limit of nouns is 0 (none) or more.")
     selection = Selection.named(project, **choice)
-    seeds = sorted({seed.lower() for seed in seeds or PAPER_SEEDS})
+    seeds = sorted({seed.strip().lower() for seed in seeds or PAPER_SEEDS})
     parameters = {"seeds": seeds, "words": words, "min_patterns": min_patterns, "max_nouns": max_nouns}
     params = {"method": method, "selection": selection.to_data(), "parameters": parameters}
     return Order(bootstrap, f"Bootstrap nouns from {selection}", params)

@@ -81,4 +81,4 @@ def _is_passive(parse: Parse, verb: int) -> bool:
 
 
 def _is_infinitive(parse: Parse, verb: int) -> bool:
-    return any(parse.tags[child] == "TO" for child in parse.children[verb])
+    return any(parse.tags[child] == "TO" and parse.deps[child] == "aux" for child in parse.children[verb])
