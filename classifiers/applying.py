@@ -73,7 +73,8 @@ def classify(run: Run) -> None:
     with run.finishing() as result:
         for layer in layers:
             _publish(run, version, layer, counts[layer])
-        total = {key: sum(own[key] for own in counts.values()) for key in ("documents", *PREDICTIONS)}
+        total = {key: sum(own[key] for own in counts.values()) for key in PREDICTIONS}
+        total["documents"] = selection.documents().count()  # a sense model leaves no mark on some
         labels = (
             ", ".join(f"{total[label]:,} {label}" for label in (*LABELS, UNDECIDED) if total[label])
             or "nothing to label"
@@ -114,11 +115,14 @@ def _publish(run: Run, version: ModelVersion, layer: Layer, counts: Counter[str]
 
 
 def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list[tuple[Document, Explanation]]:
-    """Explain, from what a model's layer holds, the sentence at each of these offsets in these documents."""
+    """Explain, from what a model's layer holds, the sentence at each of these offsets in these documents.
+
+    Of overlapping sentences, that is the one that starts last.
+    """
     found = [
         (d, span)
         for d, offset in places
-        if (span := next((s for s in d.sentences or () if s[0] <= offset < s[1]), None))
+        if (span := next((s for s in reversed(d.sentences or ()) if s[0] <= offset < s[1]), None))
     ]
     inside = Q(pk=None)
     for document, (start, end) in found:

@@ -9,7 +9,8 @@ from classifiers.models import ModelVersion
 from classifiers.versions import version_named
 from corpora.commands import add_narrowing, narrowing
 from subjsite.accounts.projects import project_named, split_address
-from subjsite.templatetags.filters import score
+from subjsite.templatetags.filters import interval, score
+from subjsite.wording import counted
 
 
 def add_model_and_corpora(parser: CommandParser, *, required: bool = True) -> None:
@@ -34,7 +35,12 @@ def choice(options: dict[str, Any]) -> dict[str, Any]:
 
 def class_lines(scores: dict[str, Any]) -> Iterator[str]:
     for label, own in scores["classes"].items():
-        figures = ", ".join(f"{name} {score(own[name.lower()])}" for name in ("precision", "recall", "F1"))
-        yield f"  {label}: {figures} ({own['support']:,} cases)"
+        figures = ", ".join(_figure(own, name) for name in ("precision", "recall", "F1"))
+        yield f"  {label}, {counted(own['support'], 'case')}: {figures}"
     if scores["undecided"]:
-        yield f"  {scores['undecided']:,} cases were left undecided, and count as errors."
+        yield f"  Left undecided, and counted as errors: {scores['undecided']:,}."
+
+
+def _figure(scores: dict[str, Any], name: str) -> str:
+    ends = interval(scores.get(f"{name}_interval"))
+    return f"{name} {score(scores[name.lower()])}" + (f" ({ends})" if ends else "")

@@ -7,15 +7,16 @@ from typing import Any
 from django.db.models import QuerySet
 
 from classifiers.algorithms.rules import RuleModel
-from classifiers.algorithms.scores import Tally
+from classifiers.algorithms.scores import LABELS, Tally
 from classifiers.algorithms.sense_features import use_at
 from classifiers.algorithms.swsd import Example, Outcome
 from corpora.analysis import each_parse, ensure_analysed
 from corpora.models import Document
 from corpora.records import SENSE, SENTENCE, SUBJECTIVE
-from corpora.reference import Reference
+from corpora.reference import DISPUTED, Reference
 from corpora.text.parse import Parse
 from subjsite.jobs.running import Run
+from subjsite.wording import counted
 
 SEEN = "documents whose text the model saw in training"
 
@@ -39,35 +40,43 @@ def sense_examples(
     for batch in _labelled(run, reference, documents, SENSE, seen, until=0.7):
         tags = reference.sense_tags([document for document, _ in batch])
         for document, parse in batch:
+            by_token = defaultdict(set)  # tags whose ends differ a little are still one use of the word
             for span, label in tags[document.pk].items():
                 if (token := parse.token_at(*span)) is None:
                     reference.left_out["tags that lie on no word of a sentence"] += 1
                 else:
-                    examples.append(Example(use_at(parse, token), label, document.text_hash))
+                    by_token[token].add(label)
+            for token, labels in by_token.items():
+                if len(labels) > 1:
+                    reference.left_out[DISPUTED] += 1
+                else:
+                    examples.append(Example(use_at(parse, token), labels.pop(), document.text_hash))
     return examples
 
 
 def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
-    """Micro-averaged, and for each word. The baseline answers each word's commonest label in training."""
-    model, baseline, words = Tally(), Tally(), defaultdict[str, Counter[str]](Counter)
-    for (use, truth, document), answer, guess in outcomes:
+    """Micro-averaged, and for each word. The baseline answers each word's commonest label among these cases.
+
+    The commonest label in training would not do: holding out a balanced word's cases tips it to the other label.
+    """
+    model, words = Tally(), defaultdict[str, Counter[str]](Counter)
+    for (use, truth, document), answer in outcomes:
         model.add(document, truth, answer)
-        baseline.add(document, truth, guess)
-        words[use.word].update(instances=1, subjective=int(truth == SUBJECTIVE))
-        words[use.word].update(right=int(answer == truth), guessed=int(guess == truth))
+        words[use.word].update({"instances": 1, truth: 1, "right": int(answer == truth)})
     if not model:
         return None
+    majority = {word: max(counts[label] for label in LABELS) for word, counts in words.items()}
     by_word = [
         {
             "word": word,
             "instances": counts["instances"],
-            "subjective": counts["subjective"],
+            "subjective": counts[SUBJECTIVE],
             "accuracy": counts["right"] / counts["instances"],
-            "baseline": counts["guessed"] / counts["instances"],
+            "baseline": majority[word] / counts["instances"],
         }
         for word, counts in sorted(words.items())
     ]
-    return model.scores() | {"baseline": baseline.accuracy(), "words": by_word}
+    return model.scores() | {"baseline": sum(majority.values()) / len(model), "words": by_word}
 
 
 def score_sentences(
@@ -79,7 +88,7 @@ def score_sentences(
         labels = reference.sentence_labels([(document, parse.sentences) for document, parse in batch])
         for document, parse in batch:
             for truth, judged in zip(labels[document.pk], model.judge(parse), strict=True):
-                if truth:
+                if truth and judged:
                     aware.add(document.text_hash, truth, judged.evidence.verdict)
                     plain.add(document.text_hash, truth, judged.without_senses)
     if not aware:
@@ -92,4 +101,8 @@ def left_out_notes(reference: Reference) -> list[str]:
 
 
 def score_line(scores: dict[str, Any]) -> str:
-    return "Accuracy {accuracy:.3f} on {instances:,} cases, against a baseline of {baseline:.3f}.".format(**scores)
+    low, high = scores["accuracy_interval"]
+    return (
+        f"Accuracy {scores['accuracy']:.3f} on {counted(scores['instances'], 'case')} "
+        f"(95% interval {low:.3f}–{high:.3f}), against a baseline of {scores['baseline']:.3f}."
+    )

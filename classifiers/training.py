@@ -61,7 +61,8 @@ def training_order(
     if selection.split in HELD_OUT:
         raise Refusal("Training leaves out the dev and test splits. Evaluate on them instead.", field="split")
     params = {"name": name, "task": task, "method": method, "seed": seed, "selection": selection.to_data()}
-    params["lexicons"] = [lexicon.name for lexicon in lexicons_named(project, lexicons)]
+    if lexicons or task != SENSE:
+        params["lexicons"] = [lexicon.name for lexicon in lexicons_named(project, lexicons)]
     if swsd:
         senses = version_named(project, swsd, field="swsd")
         if task == SENSE or senses.task != SENSE:

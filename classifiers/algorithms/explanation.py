@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from classifiers.algorithms.rules import WITHOUT_SENSES, Evidence
+from classifiers.algorithms.rules import DROPPED_NEARBY, WITHOUT_SENSES, Evidence
 from classifiers.algorithms.scores import UNDECIDED
 from corpora.records import OBJECTIVE, SENSE, SENTENCE, Draft, Span
 from lexicon.clues import CLUE
@@ -37,6 +37,7 @@ class Explanation:
     reason: str
     without_senses: str  # the other verdict, if SWSD changed it
     marks: list[Mark]
+    dropped_nearby: int = 0  # if SWSD changed the verdict, the clues that it dropped in the neighbouring sentences
 
     def as_data(self) -> dict[str, Any]:
         return vars(self) | {"marks": [mark._asdict() | {"dropped": mark.dropped} for mark in self.marks]}
@@ -56,13 +57,15 @@ def explain(text: str, sentence: Span, drafts: Sequence[Draft]) -> Explanation:
     """Explain one sentence from one model's annotations of the text."""
     start, end = sentence
     inside = [draft for draft in drafts if start <= draft.start and draft.end <= end]
-    marks = [_mark(text, draft) for draft in inside if draft.type in (CLUE, SENSE)]
+    # Overlapping sentences each mark the clues that they share.
+    marks = list(dict.fromkeys(_mark(text, draft) for draft in inside if draft.type in (CLUE, SENSE)))
     verdict = next((d for d in inside if d.type in VERDICT_TYPES and (d.start, d.end) == (start, end)), None)
     found = verdict.attributes if verdict else {}
     counts = [found.get(name) for name in Evidence._fields]
     reason = Evidence._make(counts).reason if all(isinstance(count, int) for count in counts) else ""
     label = found.get("subjectivity", UNDECIDED) if verdict else ""
-    return Explanation(text[start:end], start, end, label, reason, found.get(WITHOUT_SENSES, ""), marks)
+    without_senses, dropped_nearby = found.get(WITHOUT_SENSES, ""), found.get(DROPPED_NEARBY, 0)
+    return Explanation(text[start:end], start, end, label, reason, without_senses, marks, dropped_nearby)
 
 
 def explain_all(text: str, sentences: Sequence[Span], drafts: Sequence[Draft]) -> list[Explanation]:

@@ -11,6 +11,7 @@ from lexicon.clues import STRONG, WEAK, Clue, Match, Matcher
 from subjsite.wording import counted
 
 WITHOUT_SENSES = "without_senses"  # the attribute that holds the verdict that SWSD changed
+DROPPED_NEARBY = "dropped_nearby"  # beside it, how many clues SWSD dropped in the neighbouring sentences
 
 
 class Evidence(NamedTuple):
@@ -20,6 +21,10 @@ class Evidence(NamedTuple):
     weak: int
     strong_nearby: int
     weak_nearby: int
+
+    @property
+    def nearby(self) -> int:
+        return self.strong_nearby + self.weak_nearby
 
     @property
     def verdict(self) -> str:
@@ -59,6 +64,7 @@ class Judged(NamedTuple):
     evidence: Evidence
     without_senses: str
     clues: list[tuple[Match, str | None]]  # each with the sense that SWSD gave it
+    dropped_nearby: int
 
 
 class RuleModel:
@@ -77,21 +83,31 @@ class RuleModel:
         clues = [[[list(word) for word in clue.words], clue.strength, clue.polarity] for clue in self.clues]
         return {"clues": clues, "senses": self.senses and self.senses.to_data()}
 
-    def judge(self, parse: Parse) -> list[Judged]:
+    def judge(self, parse: Parse) -> list[Judged | None]:
+        """None for a blank sentence, which is also nobody's neighbour."""
         clues = [[(match, self._sense(parse, match)) for match in own] for own in self._matcher.matches(parse)]
-        plain = evidence_of([[match.clue.strength for match, _ in own] for own in clues])
-        aware = evidence_of([[match.clue.strength for match, sense in own if sense != OBJECTIVE] for own in clues])
-        return [Judged(evidence, other.verdict, own) for evidence, other, own in zip(aware, plain, clues, strict=True)]
+        worded = {index: clues[index] for index, tokens in enumerate(parse.sentence_tokens()) if tokens}
+        plain = evidence_of([[match.clue.strength for match, _ in own] for own in worded.values()])
+        aware = evidence_of([[m.clue.strength for m, sense in own if sense != OBJECTIVE] for own in worded.values()])
+        judged = {
+            index: Judged(evidence, other.verdict, own, other.nearby - evidence.nearby)
+            for (index, own), evidence, other in zip(worded.items(), aware, plain, strict=True)
+        }
+        return [judged.get(index) for index in range(len(clues))]
 
     def annotate(self, parse: Parse) -> list[Draft]:
         """For each sentence, a `sentence` or an `undecided` annotation with its evidence, then its clues."""
         drafts = []
-        for (start, end), (evidence, without_senses, clues) in zip(parse.sentences, self.judge(parse), strict=True):
-            verdict = evidence.verdict
+        for (start, end), judged in zip(parse.sentences, self.judge(parse), strict=True):
+            if not judged:
+                continue
+            verdict = judged.evidence.verdict
             attributes: dict[str, Any] = {} if verdict == UNDECIDED else {"subjectivity": verdict}
-            attributes |= evidence._asdict() | ({} if without_senses == verdict else {WITHOUT_SENSES: without_senses})
+            attributes |= judged.evidence._asdict()
+            if judged.without_senses != verdict:
+                attributes |= {WITHOUT_SENSES: judged.without_senses, DROPPED_NEARBY: judged.dropped_nearby}
             drafts.append(Draft(UNDECIDED if verdict == UNDECIDED else SENTENCE, start, end, attributes))
-            for match, sense in clues:
+            for match, sense in judged.clues:
                 drafts.append(draft := match.as_draft(parse))
                 draft.attributes |= {"sense": sense} if sense else {}
         return drafts

@@ -30,7 +30,7 @@ def interval(counts: list[tuple[int, int]]) -> tuple[float, float] | None:
         size = min(size, share * (1 - share) / variance)
     centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
     half = Z * math.sqrt(share * (1 - share) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
-    return max(centre - half, 0), min(centre + half, 1)
+    return (centre - half if share > 0 else 0), (centre + half if share < 1 else 1)  # exact, despite rounding
 
 
 class Tally:

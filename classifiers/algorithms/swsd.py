@@ -1,6 +1,6 @@
 """Subjectivity word sense disambiguation as in Akkaya, Wiebe and Mihalcea (2009): a linear SVM for each word."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
@@ -21,18 +21,16 @@ class Example(NamedTuple):
 class Outcome(NamedTuple):
     example: Example
     answer: str
-    baseline: str  # the word's commonest label in training
 
 
 @dataclass
 class WordModel:
-    """A use is subjective if the intercept and the weights of its features sum to more than 0."""
+    """A use is subjective if the intercept and the weights of its features sum to 0 or more, as in libsvm."""
 
     weights: dict[str, float]
     intercept: float
     keywords: list[str]
     pos: list[str]
-    majority: str
 
     @classmethod
     def train(cls, examples: Sequence[Example]) -> Self:
@@ -40,22 +38,20 @@ class WordModel:
         from sklearn.svm import SVC
 
         uses, labels = [example.use for example in examples], [example.label for example in examples]
-        pos, majority = sorted({use.pos for use in uses}), _commonest(labels)
+        pos = sorted({use.pos for use in uses})
         if len(set(labels)) == 1:
-            return cls({}, 1.0 if majority == SUBJECTIVE else -1.0, [], pos, majority)
+            return cls({}, 1.0 if labels[0] == SUBJECTIVE else -1.0, [], pos)
         keywords, columns = select_keywords(uses, labels), DictVectorizer()
         matrix = columns.fit_transform(dict.fromkeys(use.with_keywords(keywords), 1) for use in uses)
         matrix.indices, matrix.indptr = matrix.indices.astype("int32"), matrix.indptr.astype("int32")  # for libsvm
         # The nearest to Weka's SMO with its defaults, which the paper used.
         svm = SVC(kernel="linear", C=1).fit(matrix, [label == SUBJECTIVE for label in labels])
         weights = zip(columns.feature_names_, svm.coef_.toarray()[0].tolist(), strict=True)
-        return cls(
-            {name: weight for name, weight in weights if weight}, float(svm.intercept_[0]), keywords, pos, majority
-        )
+        return cls({name: weight for name, weight in weights if weight}, float(svm.intercept_[0]), keywords, pos)
 
     def label(self, use: Use) -> str:
         margin = self.intercept + sum(self.weights.get(feature, 0) for feature in use.with_keywords(self.keywords))
-        return SUBJECTIVE if margin > 0 else OBJECTIVE
+        return SUBJECTIVE if margin >= 0 else OBJECTIVE
 
 
 @dataclass
@@ -75,12 +71,14 @@ class SenseModel:
         return model.label(use_at(parse, token)) if model and parse.pos[token] in model.pos else None
 
     def annotate(self, parse: Parse) -> list[Draft]:
-        senses = ((token, self.sense_at(parse, token)) for token in range(len(parse)))
-        return [Draft(SENSE, parse.starts[t], parse.ends[t], {"subjectivity": sense}) for t, sense in senses if sense]
+        # By span, because a word that two overlapping sentences share is a token of each.
+        senses = {
+            (parse.starts[t], parse.ends[t]): sense for t in range(len(parse)) if (sense := self.sense_at(parse, t))
+        }
+        return [Draft(SENSE, start, end, {"subjectivity": sense}) for (start, end), sense in senses.items()]
 
     def outcome(self, example: Example) -> Outcome:
-        model = self.words[example.use.word]
-        return Outcome(example, model.label(example.use), model.majority)
+        return Outcome(example, self.words[example.use.word].label(example.use))
 
 
 def ambiguous_words(examples: Iterable[Example]) -> dict[str, list[Example]]:
@@ -101,7 +99,3 @@ def cross_validate(examples: Sequence[Example], *, seed: int) -> Iterator[Outcom
     for train, test in GroupKFold(folds, shuffle=True, random_state=seed).split(documents, groups=documents):
         model = SenseModel({examples[0].use.word: WordModel.train([examples[index] for index in train])})
         yield from (model.outcome(examples[index]) for index in test)
-
-
-def _commonest(labels: Iterable[str]) -> str:
-    return min(Counter(labels).items(), key=lambda item: (-item[1], item[0]))[0]

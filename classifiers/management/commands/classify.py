@@ -19,7 +19,8 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_model_and_corpora(parser, required=False)
-        parser.add_argument("path", metavar="PATH", type=Path, nargs="?", help="a file, folder or zip")
+        # With nargs="?", argparse before Python 3.12 refuses a PATH that follows an option.
+        parser.add_argument("path", metavar="[PATH]", type=Path, help="a file, folder or zip").required = False
         parser.add_argument("--format", default="", help="of PATH; recognised if left out")
 
     def run(self, **options: Any) -> dict[str, Any]:
