@@ -1,5 +1,6 @@
 """Documents as records, for the API, the reader and the export alike."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -52,7 +53,8 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
         {
             "name": document.name,
             "text": document.text,
-            "metadata": document.metadata,
+            # PostgreSQL gives 1e20 back as a whole number, too large for orjson to write.
+            "metadata": Fragment(json.dumps(document.metadata, ensure_ascii=False, separators=(",", ":"))),
             "split": document.split or None,
             "subsets": document.subsets,
             "sentences": document.sentences or [],

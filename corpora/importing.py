@@ -1,22 +1,23 @@
 """The import job. Documents are staged in hidden batches, so a failed import shows nothing and leaves nothing."""
 
-from collections import Counter
+import json
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from corpora.analysis import analysis_order
 from corpora.formats import check_format, read_corpus
-from corpora.formats.report import Report
+from corpora.formats.report import Report, at
 from corpora.layers import create_corpus
 from corpora.models import Annotation, Completion, Corpus, Document, Layer, ProjectScheme, Source
-from corpora.records import Record, text_hash
+from corpora.records import Draft, Record, text_hash
 from corpora.scheme import Usage
 from corpora.storing import store_records
 from subjsite.accounts.projects import clean_name
-from subjsite.database import delete_in_batches
+from subjsite.database import batched, delete_in_batches
 from subjsite.errors import Refusal
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Job, Queue
@@ -29,6 +30,11 @@ BATCH_DOCUMENTS = 200
 BATCH_ANNOTATIONS = 5000
 BATCH_CHARACTERS = 2_000_000
 ALREADY_THERE = "Documents that the corpus already has, with this name and text, and that were left as they are"
+REPEATED = "Repeats of an earlier record's name and text that were skipped"
+NOT_ADDED = "Annotations that were not added, because the corpus already has their document, without them"
+
+Identity = tuple[str, str]  # the hash of a document's text, and its name
+Mark = tuple[str, str]  # an annotation's type, and the rest of it as JSON
 
 
 def import_order(
@@ -45,11 +51,14 @@ def discard_staged(job: Job) -> None:
         source.delete()
         if source.made_corpus:
             Corpus.objects.filter(pk=source.corpus_id, sources=None).delete()
+            # If imports that ran beside this one still need the corpus, it goes with the last of them to fail.
+            Source.objects.filter(corpus=source.corpus_id, published=False).update(made_corpus=True)
     # Another import that is still running may have put annotations into a layer that this one made.
     in_use = Exists(Annotation.objects.filter(layer=OuterRef("pk"))) | Exists(
         Completion.objects.filter(layer=OuterRef("pk"))
     )
-    job.staged_layers.exclude(in_use).delete()
+    abandoned = Q(staged_by=job) | Q(staged_by__kind=job.kind, staged_by__ended_at__isnull=False)
+    Layer.objects.filter(abandoned, corpus__project=job.project_id).exclude(in_use).delete()
 
 
 @job_kind("import-corpus", queue=Queue.SHORT, discard=discard_staged)
@@ -104,38 +113,49 @@ class Stage:
             self.earlier = list(self.corpus.sources.filter(published=True).values_list("pk", flat=True))
 
     def add(self, batch: list[Record]) -> None:
-        new = self._new(batch)
+        keyed = [((text_hash(record.text), record.name), record) for record in batch]
+        held = self._held([key for key, _ in keyed])
+        new: dict[Identity, Record] = {}
+        skipped = []
+        for key, record in keyed:
+            if key in new or key in held:
+                skipped.append((key, record))
+            else:
+                new[key] = record
+        self._store(new)
+        if skipped:
+            held = self._held([key for key, _ in skipped])  # now with this batch's own
+            marks = _stored_marks(held[key][0] for key, record in skipped if record.annotations)
+            for key, record in skipped:
+                document, source = held[key]
+                lost = Counter(map(_mark, record.annotations)) - marks[document]
+                self._skip(record.name, REPEATED if source == self.source.pk else ALREADY_THERE, lost.total())
+
+    def _held(self, keys: list[Identity]) -> dict[Identity, tuple[int, int]]:
+        """The id and the source of those documents that the corpus has, or that this import has staged."""
+        # By hash alone, so that the database takes that index and not the one that scans the corpus.
+        twins = Document.objects.filter(text_hash__in={digest for digest, _ in keys})
+        ours = {*self.earlier, self.source.pk}
+        rows = twins.values_list("text_hash", "name", "pk", "source")
+        return {(digest, name): (pk, source) for digest, name, pk, source in rows if source in ours}
+
+    def _store(self, new: dict[Identity, Record]) -> None:
         for record in new.values():
-            self.usage.note(d for d in record.annotations if record.layers[d.layer].kind != Layer.Kind.MODEL)
-            self.types.update(draft.type for draft in record.annotations)
+            predicted = {name for name, layer in record.layers.items() if layer.kind == Layer.Kind.MODEL}
+            with at(self.source.file_name):
+                self.usage.note([draft for draft in record.annotations if draft.layer not in predicted])
+            self.types.update([draft.type for draft in record.annotations])
             self.sentences += len(record.sentences or ())
         self.documents += len(new)
         kinds = dict.fromkeys((name, layer.kind) for record in new.values() for name, layer in record.layers.items())
         with self.run.staging():
             store_records(self.source, new, {name: self._layer(name, kind).pk for name, kind in kinds})
 
-    def _new(self, batch: list[Record]) -> dict[tuple[str, str], Record]:
-        keyed = [((text_hash(record.text), record.name), record) for record in batch]
-        # By hash alone, so that the database takes that index and not the one that scans the corpus.
-        twins = Document.objects.filter(text_hash__in={digest for (digest, _), _ in keyed})
-        ours = {*self.earlier, self.source.pk}
-        held = {
-            (digest, name): source
-            for digest, name, source in twins.values_list("text_hash", "name", "source")
-            if source in ours
-        }
-        new: dict[tuple[str, str], Record] = {}
-        for key, record in keyed:
-            if key in new or key in held:
-                repeated = key in new or held[key] == self.source.pk
-                self.report.warn(
-                    "Repeats of an earlier record's name and text that were skipped" if repeated else ALREADY_THERE,
-                    record.name,
-                )
-                self.skipped += 1
-            else:
-                new[key] = record
-        return new
+    def _skip(self, name: str, reason: str, annotations_lost: int) -> None:
+        self.skipped += 1
+        self.report.warn(reason, name)
+        if annotations_lost:
+            self.report.warn(NOT_ADDED, name, count=annotations_lost)
 
     def _layer(self, name: str, kind: str) -> Layer:
         defaults = {"kind": kind, "staged_by": self.run.job}
@@ -172,13 +192,27 @@ class Stage:
         if not (rivals := list(self.corpus.sources.filter(published=True).exclude(pk__in=self.earlier))):
             return
         twins = Document.objects.filter(source__in=rivals, text_hash=OuterRef("text_hash"), name=OuterRef("name"))
-        overtaken = self.source.documents.filter(Exists(twins))
-        for name, sentences in overtaken.values_list("name", "sentences"):
-            self.report.warn(ALREADY_THERE, name)
-            self.documents -= 1
-            self.skipped += 1
-            self.sentences -= len(sentences or ())
-        self.types -= Counter(
-            dict(Annotation.objects.filter(document__in=overtaken).values_list("type").annotate(Count("pk")))
-        )
-        overtaken.only("pk").delete()
+        overtaken = self.source.documents.filter(Exists(twins)).annotate(twin=twins.values("pk")[:1]).order_by("pk")
+        for rows in batched(list(overtaken.values_list("pk", "twin", "name", "sentences")), BATCH_DOCUMENTS):
+            marks = _stored_marks(pk for row in rows for pk in row[:2])
+            for pk, twin, name, sentences in rows:
+                self._skip(name, ALREADY_THERE, (marks[pk] - marks[twin]).total())
+                self.documents -= 1
+                self.sentences -= len(sentences or ())
+                self.types -= Counter(mark[0] for mark in marks[pk].elements())
+            Document.objects.filter(pk__in=[row[0] for row in rows]).only("pk").delete()
+
+
+def _mark(draft: Draft) -> Mark:
+    """What makes two annotations the same. Ids differ from file to file, and so links do."""
+    rest = [draft.layer, draft.start, draft.end, draft.fragments, draft.attributes]
+    return draft.type, json.dumps(rest, sort_keys=True)
+
+
+def _stored_marks(documents: Iterable[int]) -> defaultdict[int, Counter[Mark]]:
+    marks = defaultdict[int, Counter[Mark]](Counter)
+    columns = ["document", "layer__name", "type", "start", "end", "attributes", "fragments"]
+    rows = Annotation.objects.filter(document__in=set(documents)).values_list(*columns)
+    for document, layer, kind, start, end, attributes, fragments in rows:
+        marks[document][_mark(Draft(kind, start, end, attributes, fragments, layer=layer))] += 1
+    return marks

@@ -92,7 +92,7 @@ def starter_entries() -> dict[Clue, Sets]:
     """Each file of the starter pack is a set."""
     entries, report = dict[Clue, Sets](), Report()
     for path in sorted(STARTER.glob("*.tff")):
-        lines = enumerate(path.read_text(encoding="utf-8").splitlines(), start=1)
+        lines = enumerate(path.read_text(encoding="utf-8").splitlines(keepends=True), start=1)
         entries |= {clue: {path.stem: clue.strength} for clue in read_tff(lines, path.name, report)}
     return entries
 

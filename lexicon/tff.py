@@ -1,10 +1,11 @@
 """The .tff format of the MPQA subjectivity lexicon and of OpinionFinder: one clue a line, as name=value pairs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import count
 
-from corpora.formats.report import Report, at, place
+from corpora.formats.report import Report, at
 from corpora.text.parse import normalised
 from lexicon.clues import ANY_POS, POLARITIES, STRONG, TAGS, WEAK, Clue, Word
 from subjsite.errors import Refusal
@@ -21,9 +22,11 @@ POLARITY_SPELLINGS = {polarity: polarity for polarity in POLARITIES} | {
     for short, polarity in (("pos", "positive"), ("neg", "negative"))
 }
 YES_NO = {"y": True, "yes": True, "1": True, "true": True, "n": False, "no": False, "0": False, "false": False}
+USUAL_FIELDS = {"pos1", "stemmed1", "priorpolarity"}
 MAX_WORDS, MAX_LENGTH = 10, 100
 
 Sets = dict[str, str]  # the strength that a clue has in each of its sets
+Warn = Callable[[str], None]
 
 
 def read_tff(lines: Iterable[tuple[int, str]], file_name: str, report: Report) -> dict[Clue, Sets]:
@@ -31,25 +34,32 @@ def read_tff(lines: Iterable[tuple[int, str]], file_name: str, report: Report) -
     entries: dict[Clue, Sets] = {}
     strengths = dict(STRENGTH_TYPES)
     first_with_words: dict[tuple[Word, ...], Clue] = {}
+    usual: set[str] | None = None  # the fields that every line so far has
     for number, line in lines:
         if line.lstrip().startswith("#"):
             if comment := STRENGTH_COMMENT.match(line.strip()):
                 strengths |= dict.fromkeys(comment[2].lower().split(","), comment[1])
             continue
-        where = place(file_name, number)
+        warn = partial(report.warn, place=file_name, line=number)
         with at(file_name, number):
-            clue, sets = _entry(line, strengths, report, where)
+            fields = _fields(line, warn)
+            if usual and not line.endswith("\n") and (lacking := sorted(usual - fields.keys())):
+                raise Refusal(f"It breaks off without {lacking[0]}=, which all others have. The file may be truncated.")
+            usual = (USUAL_FIELDS if usual is None else usual) & fields.keys()
+            clue, sets = _entry(fields, strengths, warn)
+        if not clue.strength:
+            warn("Entries that are neither strong nor weak, and so do not count as clues")
         if clue in entries and sets.items() <= entries[clue].items():
-            report.warn("Repeated lines that were read once", where)
+            warn("Repeated lines that were read once")
         elif first_with_words.setdefault(clue.words, clue) != clue:
-            report.warn("Lines that give an earlier clue another strength or polarity, and were kept beside it", where)
+            warn("Lines that give an earlier clue another strength or polarity, and were kept beside it")
         entries.setdefault(clue, {}).update(sets)
     if not entries:
         raise Refusal(f"{file_name}: It holds no clues.")
     return entries
 
 
-def _entry(line: str, strengths: dict[str, str], report: Report, where: str) -> tuple[Clue, Sets]:
+def _fields(line: str, warn: Warn) -> dict[str, str]:
     pairs = [(name.lower(), value.strip('"')) for name, value in PAIR.findall(line)]
     fields = dict(pairs)
     if not fields.get("word1"):
@@ -57,33 +67,35 @@ def _entry(line: str, strengths: dict[str, str], report: Report, where: str) -> 
     if sum(name == "word1" for name, _ in pairs) > 1:
         raise Refusal("There are two clues on this line. Give each its own.")
     if PAIR.sub("", line).strip():
-        report.warn("Lines with stray text that was ignored", where)
-    words = _words(fields, report, where)
+        warn("Lines with stray text that was ignored")
+    return fields
+
+
+def _entry(fields: dict[str, str], strengths: dict[str, str], warn: Warn) -> tuple[Clue, Sets]:
+    words = _words(fields, warn)
     if (length := fields.get("len", "")).isdecimal() and len(length) < 5 and int(length) > len(words):
         raise Refusal(f"It says len={length}, but has no word{len(words) + 1}=. The file may be truncated.")
-    polarity = (fields.get("priorpolarity") or fields.get("mpqapolarity") or "").lower()
+    polarity = (fields.get("priorpolarity") or fields.get("mpqapolarity") or fields.get("polarity", "")).lower()
     if polarity and polarity not in POLARITY_SPELLINGS:
-        if "priorpolarity" in fields:
+        if fields.get("priorpolarity"):
             raise Refusal(f"priorpolarity is “{polarity}”, but must be one of: {', '.join(POLARITIES)}.")
-        report.warn(f"Entries with mpqapolarity={polarity[:20]}, which were given no polarity", where)
+        warn(f"Entries with the unknown polarity “{polarity[:20]}”, which were given none")
     kind = fields.get("type", "")
     names = [name[:MAX_LENGTH] for name in (kind, *fields.get("origtypes", "").split(","))]
     sets = {name: _strength_in(name, strengths) for name in names if name and name.lower() not in STRENGTH_TYPES}
     strength = strengths.get(kind.lower()) or _strength_in(kind, strengths)
-    if not strength:
-        report.warn("Entries that are neither strong nor weak, and so do not count as clues", kind or where)
     return Clue(words, strength, POLARITY_SPELLINGS.get(polarity, "")), sets
 
 
-def _words(fields: dict[str, str], report: Report, where: str) -> tuple[Word, ...]:
+def _words(fields: dict[str, str], warn: Warn) -> tuple[Word, ...]:
     words: list[Word] = []
     for n in count(1):
         if not (text := normalised(fields.get(f"word{n}", ""))).strip():
             break
-        pos = fields.get(f"pos{n}", "").lower()
+        pos = fields.get(f"pos{n}", ANY_POS).lower()
         pos = POS_SPELLINGS.get(pos, pos)
         if pos not in TAGS:
-            report.warn("Words with an unknown part of speech, which now match any", where)
+            warn("Words with an unknown part of speech, which now match any")
         stemmed = fields.get(f"stemmed{n}", "n").lower()
         if stemmed not in YES_NO:
             raise Refusal(f"stemmed{n} is “{stemmed}”, but must be y or n.")

@@ -14,7 +14,11 @@ def load_json(source: bytes | str) -> Any:
     try:
         value = orjson.loads(source)
     except orjson.JSONDecodeError as error:
-        raise Refusal(f"This is not valid JSON: {error.msg} at column {error.colno}.") from None
+        cause = error.msg
+        # Python's json module writes these, so they are common in files made with pandas.
+        if error.doc.startswith(("NaN", "Infinity", "-Infinity"), error.pos):
+            cause = "NaN or Infinity, which must be written as null,"
+        raise Refusal(f"This is not valid JSON: {cause} at column {error.colno}.") from None
     text = source if isinstance(source, str) else source.decode()
     if "\\u0000" in text and ESCAPED_NUL.search(text):
         raise Refusal("The JSON holds a NUL character (\\u0000), which cannot be stored. Remove it.")

@@ -1,15 +1,16 @@
 """A file, a folder or a zip, as one list of files. Nothing is ever unpacked to disk."""
 
+import io
 import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from corpora.formats.report import Report, at
 from corpora.records import MAX_TEXT
@@ -17,6 +18,7 @@ from subjsite.errors import Refusal
 
 MAX_FILES = 1_000_000
 MAX_UNPACKED = 8 * 2**30
+UTF8_NAME = 0x800  # the flag of a zip's member
 MAX_FILE = 4 * MAX_TEXT  # for a file that is read whole
 CONTROL_CHARACTERS = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]")
 
@@ -51,14 +53,16 @@ class File:
         text = decoded.unicode_markup or ""
         if "\0" in text or len(CONTROL_CHARACTERS.findall(text, 0, 2000)) > max(2, min(len(text), 2000) // 20):
             raise Refusal(f"{self.name}: This is a binary file, not text. Save it as plain text in UTF-8.")
+        if decoded.contains_replacement_characters:
+            raise Refusal(f"{self.name}: The encoding is unknown, or the file is damaged. Save it in UTF-8.")
         if text and not (decoded.original_encoding or "utf").startswith("utf"):
             report.warn(f"Files that are not UTF-8, and were read as {decoded.original_encoding}", self.name)
         return text
 
     def lines(self, report: Report) -> Iterator[tuple[int, str]]:
-        """The numbered lines that are not blank."""
-        numbered = enumerate(re.split(r"\r\n|\r|\n", self.text(report)), start=1)
-        return ((number, line) for number, line in numbered if line.strip())
+        """The numbered lines that are not blank. Each ends in a newline, unless the file breaks off in it."""
+        numbered = enumerate(io.StringIO(self.text(report), newline=None), start=1)
+        return ((number, line) for number, line in numbered if not line.isspace())
 
 
 def _open_bytes(path: Path) -> IO[bytes]:
@@ -105,11 +109,19 @@ def _walk(folder: Path) -> Iterator[File]:
 
 def _members(archive: ZipFile, name: str) -> Iterator[File]:
     for info in archive.infolist():
-        path = PurePosixPath(info.filename.replace("\\", "/"))
+        path = PurePosixPath(_member_name(info).replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
             raise Refusal(f"{name}: The path “{info.filename}” escapes from the zip, so the zip was refused.")
         if not info.filename.endswith(("/", "\\")):
             yield File(str(path), info.file_size, partial(archive.open, info))
+
+
+def _member_name(info: ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and zipfile then reads them as code page 437."""
+    if not info.flag_bits & UTF8_NAME:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _checked(name: str, files: list[File]) -> list[File]:
@@ -118,6 +130,8 @@ def _checked(name: str, files: list[File]) -> list[File]:
     kept = [file for file in files if not any(map(_is_litter, file.name.split("/")))]
     if not kept:
         raise Refusal(f"{name}: It holds no files.")
+    if all(file.suffix == ".zip" for file in kept):
+        raise Refusal(f"{name}: It holds only zips. Import them one at a time.")
     return sorted(kept, key=lambda file: file.name)
 
 

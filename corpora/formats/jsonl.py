@@ -4,12 +4,13 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
 from corpora import records
 from corpora.formats.files import MAX_FILE, File, of_kind
-from corpora.formats.report import Report, at, place
+from corpora.formats.report import Report, at
 from corpora.records import GOLD, LABEL_TYPES, Draft, LayerState, Record, Span
 from corpora.scheme import check_value
 from subjsite.errors import Refusal
@@ -38,13 +39,10 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
         stem = PurePosixPath(file.name).stem
         for count, (number, line, position) in enumerate(_lines(file), start=1):
             report.progress = (before + position) / total
-
-            def warn(message: str, where: str = place(file.name, number)) -> None:
-                report.warn(message, where)
-
             with at(file.name, number):
-                record = _record(_parsed(line), f"{stem}-{count}", warn)
-            yield record
+                record = _record(_parsed(line), f"{stem}-{count}", partial(report.warn, place=file.name, line=number))
+            if record:
+                yield record
         before += file.size
 
 
@@ -74,27 +72,32 @@ def _parsed(line: str) -> dict[str, Any]:
         raise Refusal(f"{refusal}" if line.endswith("\n") else f"{refusal} The file may be truncated.") from None
 
 
-def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record:
+def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | None:
     data, extra = _known(data, RECORD_KEYS)
     if "text" not in data:
         raise Refusal(f"The record has no “text”. Its keys are: {', '.join([*data, *extra]) or 'none'}.")
+    if not (text := _field(data, "text", str)).strip() and not data.get("annotations"):
+        warn("Records with an empty text that were skipped")
+        return None
     for key in extra:
         warn(f"Records whose key “{key}” was kept as metadata")
     metadata = _merged(_field(data, "metadata", dict), extra, "metadata")
     _check_nesting(metadata)
     name = data.get("name")
     name = str(name) if type(name) is int else _field(data, "name", str)
-    record = Record(name.strip() or default_name, _field(data, "text", str), metadata)
+    record = Record(name.strip() or default_name, text, metadata)
     record.split = _split(_field(data, "split", str))
     record.subsets = list(dict.fromkeys(_label(subset, "A subset") for subset in _field(data, "subsets", list)))
     if spans := _spans(_field(data, "sentences", list), "sentences"):
         record.sentences = sorted(set(spans))
         for start, end in spans:
-            with at(f"sentence [{start}, {end}]"):
-                records.check_span(start, end, len(record.text))
+            try:
+                records.check_span(start, end, len(text))
+            except Refusal as refusal:
+                raise Refusal(f"sentence [{start}, {end}]: {refusal}") from None
     for number, annotation in enumerate(_field(data, "annotations", list), start=1):
         try:
-            record.annotations.append(_draft(annotation, len(record.text), warn))
+            record.annotations.append(_draft(annotation, len(text), warn))
         except Refusal as refusal:
             raise Refusal(f"annotation {number}: {refusal}") from None
     _add_layers(record, _field(data, "layers", list))
@@ -103,23 +106,29 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record:
 
 
 def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
+    """This runs for every span of a corpus, so it looks only at the keys that are there."""
     data, extra = _known(_object(data, "It"), ANNOTATION_KEYS)
     attributes = _field(data, "attributes", dict)
-    for key in extra:
-        warn(f"Annotations whose key “{key}” was kept as an attribute")
-    attributes = {name: value for name, value in _merged(attributes, extra, "attributes").items() if value is not None}
+    if extra:
+        attributes = _merged(attributes, extra, "attributes")
+        for key in extra:
+            warn(f"Annotations whose key “{key}” was kept as an attribute")
+    if None in attributes.values():
+        attributes = {name: value for name, value in attributes.items() if value is not None}
     for name, value in attributes.items():
         check_value(name, value)
     kind = _label(data.get("type"), "type")
     if kind in LABEL_TYPES and "subjectivity" in attributes:
         attributes["subjectivity"] = records.subjectivity_of(attributes["subjectivity"])
-    draft = Draft(kind, _offset(data.get("start"), "start"), _offset(data.get("end"), "end"), attributes)
-    if len(data) > 4 or "attributes" not in data:
+    start, end = _offset(data.get("start"), "start"), _offset(data.get("end"), "end")
+    draft = Draft(kind, start, end, attributes, (), {}, GOLD, data.get("id"))
+    if data.get("fragments"):
         draft.fragments = _spans(_field(data, "fragments", list), "fragments")
+    if data.get("links"):
         links = _field(data, "links", dict).items()
         draft.links = {slot: ids if isinstance(ids, list) else [ids] for slot, ids in links if ids not in (None, [])}
-        draft.layer = _label(data.get("layer") or GOLD, "layer")
-        draft.id = data.get("id")
+    if layer := data.get("layer"):
+        draft.layer = _label(layer, "layer")
     draft.check_offsets(text_length)
     return draft
 
@@ -132,7 +141,7 @@ def _add_layers(record: Record, declared: list[Any]) -> None:
     for name in dict.fromkeys([*layers, *(draft.layer for draft in record.annotations)]):
         layer = layers.get(name, {})
         is_gold = name.lower() == GOLD
-        kind = _field(layer, "kind", str).lower() or (GOLD if is_gold else "imported")
+        kind = _field(layer, "kind", str).strip().lower() or (GOLD if is_gold else "imported")
         if kind not in records.LAYER_KINDS or (is_gold and kind != GOLD):
             allowed = GOLD if is_gold else ", ".join(records.LAYER_KINDS)
             raise Refusal(f"The layer “{name}” has the kind “{kind}”. It can be: {allowed}.")

@@ -8,28 +8,37 @@ from subjsite.errors import Refusal
 
 EXAMPLES = 5
 
+Place = tuple[str, int | None]  # a file or document, and a line in it
+
 
 class Report:
     def __init__(self) -> None:
         self.format = ""
         self.progress = 0.0
         self._counts: Counter[str] = Counter()
-        self._places: dict[str, list[str]] = {}
+        self._places: dict[str, list[Place]] = {}
 
-    def warn(self, message: str, place: str = "") -> None:
+    def warn(self, message: str, place: str = "", line: int | None = None, *, count: int = 1) -> None:
         """Warnings with one message are counted together, and keep the first few places."""
-        self._counts[message] += 1
+        self._counts[message] += count
         places = self._places.setdefault(message, [])
-        if place and place not in places and len(places) < EXAMPLES:
-            places.append(place)
+        # One more than is shown, to know whether any are left out.
+        if place and len(places) <= EXAMPLES and (place, line) not in places:
+            places.append((place, line))
 
     def warnings(self) -> list[str]:
-        def line(message: str, count: int) -> str:
-            places = self._places[message]
-            shown = "; ".join(places) + ("; …" if count > len(places) == EXAMPLES else "")
-            return f"{message}: {count:,}" + (f" ({shown})." if places else ".")
+        return [f"{message}: {count:,}{_examples(self._places[message])}." for message, count in self._counts.items()]
 
-        return [line(message, count) for message, count in self._counts.items()]
+
+def _examples(places: list[Place]) -> str:
+    lines: dict[str, list[str]] = {}
+    for name, line in places[:EXAMPLES]:
+        lines.setdefault(name, []).extend([str(line)] if line else [])
+    shown = "; ".join(
+        f"{name}, {'lines' if len(numbers) > 1 else 'line'} {', '.join(numbers)}" if numbers else name
+        for name, numbers in lines.items()
+    )
+    return f" ({shown}{' …' if len(places) > EXAMPLES else ''})" if places else ""
 
 
 def place(file_name: str, line: int | None = None) -> str:

@@ -1,5 +1,9 @@
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management.base import CommandParser
 
@@ -28,10 +32,29 @@ class Command(SiteCommand):
         documents = Selection.named(corpus.project, [corpus.name], **narrowing(options)).documents()
         count = 0
         try:
-            with output.open("wb") as file:
+            with _replacing(output) as file:
                 for chunk in jsonl_chunks(documents, layers):
                     file.write(chunk)
                     count += chunk.count(b"\n")
         except OSError as error:
             raise Refusal(f"{output} cannot be written: {error.strerror}.") from None
         return {"documents": count, "summary": f"Wrote {counted(count, 'document')} to {output}."}
+
+
+@contextmanager
+def _replacing(output: Path) -> Iterator[IO[bytes]]:
+    """Write beside the file and rename at the end, so that a failure leaves an older export as it was."""
+    if output.exists() and not output.is_file():  # a pipe or a device must not be renamed over
+        with output.open("wb") as file:
+            yield file
+        return
+    output = output.resolve()
+    part = output.with_name(f".{output.name[:50]}.{os.getpid()}.part")
+    try:
+        with part.open("wb") as file:
+            if output.exists():
+                shutil.copymode(output, part)
+            yield file
+        part.replace(output)
+    finally:
+        part.unlink(missing_ok=True)
