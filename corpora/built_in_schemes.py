@@ -17,7 +17,7 @@ def _doubt(name: str) -> Attribute:
 
 def _labels() -> list[AnnotationType]:
     def subjectivity() -> Attribute:
-        return _choice("subjectivity", [SUBJECTIVE, OBJECTIVE], "12")
+        return _choice("subjectivity", [SUBJECTIVE, OBJECTIVE], "so")
 
     return [
         AnnotationType(SENTENCE, GREY, attributes=[subjectivity()]),
@@ -69,3 +69,22 @@ def mpqa() -> Scheme:
         AnnotationType("target", TEAL, "t", [named(), _doubt("target")]),
     ]
     return Scheme(expressions + _labels())
+
+
+def mpqa_light() -> Scheme:
+    """MPQA's three kinds of expression with their sources, polarity and intensity, under the same names and keys."""
+    kept = ("direct-subjective", "expressive-subjectivity", "objective-speech-event", "agent")
+    types = [kind for kind in mpqa().types if kind.name in kept]
+    for kind in types:
+        kind.attributes = [a for a in kind.attributes if a.name in ("polarity", "intensity", "implicit")]
+        kind.links = [slot for slot in kind.links if slot.target in kept]
+        if polarity := kind.attribute("polarity"):
+            polarity.values = list(polarity.keys)
+    return Scheme(types + _labels())
+
+
+def sentences() -> Scheme:
+    return Scheme(_labels())
+
+
+BUILT_IN = {"mpqa": mpqa, "mpqa-light": mpqa_light, "sentences": sentences}

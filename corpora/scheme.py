@@ -12,6 +12,8 @@ MAX_TYPES = 200
 MAX_ATTRIBUTES = 100
 MAX_CHOICES = 50  # an imported attribute with more values than this is free text
 MAX_VALUE = 10_000
+EDITOR_KEYS = "fghjkqr"  # the editor's own letters, which a scheme cannot use
+KINDS = ("choice", "flag", "number", "text")
 COLOURS = ("#d9480f", "#7048e8", "#1c7ed6", "#2b8a3e", "#c2255c", "#0c8599", "#b08900", "#6b7280")
 
 
@@ -29,6 +31,9 @@ class Attribute:
         if self.kind == "choice":
             return value in self.values
         return self.kind in ("text", _kind_of(value))
+
+    def become_text(self) -> None:
+        self.kind, self.values, self.keys, self.ordered = "text", [], {}, False
 
 
 @dataclass
@@ -75,6 +80,10 @@ class Scheme:
     def type(self, name: str) -> AnnotationType | None:
         return next((kind for kind in self.types if kind.name == name), None)
 
+    def add_type(self, name: str) -> AnnotationType:
+        self.types.append(AnnotationType(name, COLOURS[len(self.types) % len(COLOURS)]))
+        return self.types[-1]
+
     def check(self, draft: Draft) -> AnnotationType:
         """Refuse whatever the scheme does not have."""
         if not (kind := self.type(draft.type)):
@@ -97,7 +106,7 @@ class Scheme:
         added = []
         for type_name, attributes in usage.values.items():
             if not (kind := self.type(type_name)):
-                self.types.append(kind := AnnotationType(type_name, COLOURS[len(self.types) % len(COLOURS)]))
+                kind = self.add_type(type_name)
                 added.append(f"type {type_name}")
             added += filter(None, (_extend(kind, name, list(values)) for name, values in attributes.items()))
         for type_name, name in usage.slots:
@@ -144,7 +153,7 @@ def _extend(kind: AnnotationType, name: str, values: list[Any]) -> str | None:
     attribute = known or Attribute(name, _kind_of(values[0]))
     new = [value for value in values if not attribute.accepts(value)]
     if any(_kind_of(value) != attribute.kind for value in new) or len(attribute.values) + len(new) > MAX_CHOICES:
-        attribute.kind, attribute.values, attribute.keys, attribute.ordered = "text", [], {}, False
+        attribute.become_text()
     else:
         attribute.values += new
     if not known:

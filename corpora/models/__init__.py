@@ -1,17 +1,22 @@
 from corpora.models.annotations import Annotation, Change, Completion, Layer
+from corpora.models.assignments import Assignment, Plan
+from corpora.models.comments import Comment
 from corpora.models.documents import Analysis, Corpus, Document, Facet, Source
 from corpora.models.rules import Guidelines, ProjectScheme
 
 __all__ = [
     "Analysis",
     "Annotation",
+    "Assignment",
     "Change",
+    "Comment",
     "Completion",
     "Corpus",
     "Document",
     "Facet",
     "Guidelines",
     "Layer",
+    "Plan",
     "ProjectScheme",
     "Source",
 ]

@@ -61,7 +61,7 @@ class InLayer(models.QuerySet):
     """Rows that are as visible as their layer and their document."""
 
     def visible_to(self, user: User) -> Self:
-        return self.filter(layer__in=Layer.objects.visible_to(user), document__source__published=True)
+        return self.filter(layer__in=Layer.objects.visible_to(user), document__source__published=True, document__deleted_at=None)
 
 
 class Annotation(models.Model):
@@ -76,6 +76,7 @@ class Annotation(models.Model):
     fragments = models.JSONField(default=list, help_text="Further [start, end] pairs of a discontinuous span.")
     links = models.JSONField(default=dict, help_text="For each slot, the ids of annotations in the same layer.")
     revision = models.PositiveIntegerField(db_default=1, default=1)
+    request_key = models.UUIDField(null=True, help_text="From the client, so that a repeated request adds nothing.")
 
     objects = InLayer.as_manager()
 
@@ -84,7 +85,12 @@ class Annotation(models.Model):
             models.Index(fields=["document", "layer"], name="annotations_of_document"),
             models.Index(fields=["layer", "type", "document"], name="annotations_of_type"),
         ]
-        constraints = [models.CheckConstraint(condition=Q(start__lte=F("end")), name="span_is_not_reversed")]
+        constraints = [
+            models.CheckConstraint(condition=Q(start__lte=F("end")), name="span_is_not_reversed"),
+            models.UniqueConstraint(
+                fields=["layer", "request_key"], condition=Q(request_key__isnull=False), name="one_span_per_request"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.type} {self.start}–{self.end}"
@@ -117,15 +123,29 @@ class Change(models.Model):
     def __str__(self) -> str:
         return f"Change to annotation {self.annotation_id}"
 
+    @property
+    def project_id(self) -> int:
+        return self.document.project_id
+
+
+class OfExpressions(models.Manager):
+    def get_queryset(self) -> models.QuerySet:
+        return super().get_queryset().filter(expressions=True)
+
 
 class Completion(models.Model):
-    """This layer finished marking this document's expressions, so what it left unmarked is not one."""
+    """This layer finished marking this document's expressions, so what it left unmarked is not one.
+
+    Finishing in sentence mode moves the queue on too, but says nothing about expressions. Only `any_work` has those.
+    """
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="completions", db_index=False)
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="completions")
     at = models.DateTimeField()
+    expressions = models.BooleanField(db_default=True, default=True)
 
-    objects = InLayer.as_manager()
+    objects = OfExpressions()
+    any_work = InLayer.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "layer"], name="one_completion_per_layer")]

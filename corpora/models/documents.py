@@ -44,7 +44,7 @@ class Source(models.Model):
 
 class DocumentQuerySet(InProject["Document"]):
     def shown(self) -> Self:
-        return self.exclude(source__in=Source.objects.filter(published=False))
+        return self.filter(deleted_at=None).exclude(source__in=Source.objects.filter(published=False))
 
     def visible_to(self, user: User) -> Self:
         return super().visible_to(user).shown()
@@ -61,6 +61,7 @@ class Document(models.Model):
     text_hash = models.CharField(max_length=32)
     length = models.PositiveIntegerField()
     split = models.CharField(max_length=5, blank=True, choices=[(split, split) for split in SPLITS])
+    deleted_at = models.DateTimeField(null=True, help_text="A deleted document is hidden, and can be restored.")
     subsets = models.JSONField(default=list)
     metadata = models.JSONField(default=dict)
     sentences = models.JSONField(null=True, help_text="Null until the parser has found them.")
@@ -69,7 +70,7 @@ class Document(models.Model):
     objects = DocumentQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "id", "source", "split"], name="documents_in_order")]
+        indexes = [models.Index(fields=["corpus", "id", "source", "split", "deleted_at"], name="documents_in_order")]
         constraints = [models.UniqueConstraint(fields=["text_hash", "name", "source"], name="one_copy_per_import")]
 
     def __str__(self) -> str:

@@ -1,7 +1,9 @@
 """What a project's annotators work by: its scheme and its guidelines."""
 
 from django.db import models
+from django.utils.safestring import SafeString, mark_safe
 
+from corpora.markup import render_markdown
 from corpora.scheme import Scheme
 from subjsite.accounts.models import InProject, Project, User
 
@@ -39,3 +41,7 @@ class Guidelines(models.Model):
 
     def __str__(self) -> str:
         return f"Guidelines of {self.created_at:%Y-%m-%d}"
+
+    @property
+    def html(self) -> SafeString:
+        return mark_safe(render_markdown(self.text))
