@@ -1,12 +1,14 @@
 """The import job. Documents are staged in hidden batches, so a failed import shows nothing and leaves nothing."""
 
+import gc
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 
 from corpora.analysis import analysis_order
 from corpora.formats import check_format, read_corpus
@@ -31,6 +33,7 @@ BATCH_ANNOTATIONS = 5000
 BATCH_CHARACTERS = 2_000_000
 ALREADY_THERE = "Documents that the corpus already has, with this name and text, and that were left as they are"
 REPEATED = "Repeats of an earlier record's name and text that were skipped"
+DELETED = "Documents that were skipped because the corpus has them among its deleted ones, which can be restored"
 NOT_ADDED = "Annotations that were not added, because the corpus already has their document, without them"
 
 Identity = tuple[str, str]  # the hash of a document's text, and its name
@@ -72,13 +75,25 @@ def import_records(run: Run, records: Iterable[Record], report: Report, file_nam
     """Stage and publish records in the corpus that the job's parameters name, and finish the job."""
     discard_staged(run.job)  # what an attempt whose worker died had staged
     stage = Stage(run, file_name, report)
-    for batch in _batches(records):
-        stage.add(batch)
-        run.progress(report.progress, f"Read {counted(stage.documents, 'document')}")
+    with _collecting_seldom():
+        for batch in _batches(records):
+            stage.add(batch)
+            run.progress(report.progress, f"Read {counted(stage.documents, 'document')}")
     with run.finishing() as result:
         result.update(stage.publish())
         if run.params["analyse"] and result["documents"] and not run.job.foreground:
             enqueue(analysis_order(stage.corpus), project=run.job.project, user=run.job.created_by)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Records hold no cycles, but Python's search for them took an eighth of an import's time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -127,17 +142,21 @@ class Stage:
             held = self._held([key for key, _ in skipped])  # now with this batch's own
             marks = _stored_marks(held[key][0] for key, record in skipped if record.annotations)
             for key, record in skipped:
-                document, source = held[key]
+                document, reason = held[key]
                 lost = Counter(map(_mark, record.annotations)) - marks[document]
-                self._skip(record.name, REPEATED if source == self.source.pk else ALREADY_THERE, lost.total())
+                self._skip(record.name, reason, lost.total())
 
-    def _held(self, keys: list[Identity]) -> dict[Identity, tuple[int, int]]:
-        """The id and the source of those documents that the corpus has, or that this import has staged."""
+    def _held(self, keys: list[Identity]) -> dict[Identity, tuple[int, str]]:
+        """The documents that the corpus has or this import has staged: each one's id, and why to skip its twin."""
         # By hash alone, so that the database takes that index and not the one that scans the corpus.
         twins = Document.objects.filter(text_hash__in={digest for digest, _ in keys})
-        ours = {*self.earlier, self.source.pk}
-        rows = twins.values_list("text_hash", "name", "pk", "source")
-        return {(digest, name): (pk, source) for digest, name, pk, source in rows if source in ours}
+        reasons = dict.fromkeys(self.earlier, ALREADY_THERE) | {self.source.pk: REPEATED}
+        rows = twins.values_list("text_hash", "name", "pk", "source", "deleted_at")
+        return {
+            (digest, name): (pk, DELETED if deleted else reasons[source])
+            for digest, name, pk, source, deleted in rows
+            if source in reasons
+        }
 
     def _store(self, new: dict[Identity, Record]) -> None:
         for record in new.values():
@@ -192,8 +211,9 @@ class Stage:
         if not (rivals := list(self.corpus.sources.filter(published=True).exclude(pk__in=self.earlier))):
             return
         twins = Document.objects.filter(source__in=rivals, text_hash=OuterRef("text_hash"), name=OuterRef("name"))
-        overtaken = self.source.documents.filter(Exists(twins)).annotate(twin=twins.values("pk")[:1]).order_by("pk")
-        for rows in batched(list(overtaken.values_list("pk", "twin", "name", "sentences")), BATCH_DOCUMENTS):
+        overtaken = self.source.documents.filter(Exists(twins)).order_by("pk")
+        found = list(overtaken.values_list("pk", Subquery(twins.values("pk")[:1]), "name", "sentences"))
+        for rows in batched(found, BATCH_DOCUMENTS):
             marks = _stored_marks(pk for row in rows for pk in row[:2])
             for pk, twin, name, sentences in rows:
                 self._skip(name, ALREADY_THERE, (marks[pk] - marks[twin]).total())

@@ -101,7 +101,7 @@ def _words(fields: dict[str, str], warn: Warn) -> tuple[Word, ...]:
             raise Refusal(f"stemmed{n} is “{stemmed}”, but must be y or n.")
         parts = text.split()
         words += [Word(part, pos if pos in TAGS and len(parts) == 1 else ANY_POS, YES_NO[stemmed]) for part in parts]
-    if not 0 < len(words) <= MAX_WORDS or sum(len(word.text) + 1 for word in words) > MAX_LENGTH:
+    if not 0 < len(words) <= MAX_WORDS or len(Clue(tuple(words)).text) > MAX_LENGTH:
         raise Refusal(f"A clue can have 1 to {MAX_WORDS} words and {MAX_LENGTH} characters.")
     return tuple(words)
 

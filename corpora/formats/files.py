@@ -53,7 +53,7 @@ class File:
         text = decoded.unicode_markup or ""
         if "\0" in text or len(CONTROL_CHARACTERS.findall(text, 0, 2000)) > max(2, min(len(text), 2000) // 20):
             raise Refusal(f"{self.name}: This is a binary file, not text. Save it as plain text in UTF-8.")
-        if decoded.contains_replacement_characters:
+        if text and decoded.contains_replacement_characters:
             raise Refusal(f"{self.name}: The encoding is unknown, or the file is damaged. Save it in UTF-8.")
         if text and not (decoded.original_encoding or "utf").startswith("utf"):
             report.warn(f"Files that are not UTF-8, and were read as {decoded.original_encoding}", self.name)
