@@ -53,6 +53,10 @@ def test_offsets_count_code_points_after_emoji_and_crlf():
     assert parse.lemmas[2] == "denounce"
 
 
+def test_a_dash_parts_words_even_beside_a_bracket():
+    assert {"absurd", "and"} <= set(parsed("It is absurd—[applause]—and we know it.").words)
+
+
 @given(texts)
 def test_the_tokens_are_the_text_without_its_white_space(text):
     parse = parsed(text)
