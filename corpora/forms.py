@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 
 from corpora.formats import FORMATS
+from corpora.labels import STATUSES
 from corpora.records import SPLITS
+from corpora.scheme import Scheme
 from corpora.search import MAX_QUERY
 from corpora.selection import facet_values
 from subjsite.accounts.models import Project
@@ -26,7 +28,25 @@ class ImportForm(forms.Form):
     folded = ["format", "analyse"]
 
 
-class DocumentFilterForm(forms.Form):
+class LabelFilterForm(forms.Form):
+    type = forms.CharField(required=False, strip=False)
+    attribute = forms.CharField(required=False, strip=False)
+    label = forms.CharField(required=False, strip=False)
+    by = forms.CharField(required=False, strip=False)
+
+    def label_choices(self, scheme: Scheme) -> dict[str, list[str]]:
+        """What corpora/_label_filter.html offers, which depends on what is chosen already."""
+        kind = scheme.type(self.data.get("type", ""))
+        attribute = kind.attribute(self.data.get("attribute", "")) if kind else None
+        return {
+            "types": [kind.name for kind in scheme.types],
+            "attributes": [attribute.name for attribute in kind.attributes] if kind else [],
+            "labels": (["true", "false"] if attribute.kind == "flag" else attribute.values) if attribute else [],
+        }
+
+
+class DocumentFilterForm(LabelFilterForm):
+    status = forms.ChoiceField(required=False, choices=[("", "Any"), *STATUSES.items()])
     q = forms.CharField(required=False, max_length=MAX_QUERY)
     subset = forms.CharField(required=False)
     split = forms.ChoiceField(required=False, choices=options(SPLITS, "Any"))

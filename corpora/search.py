@@ -5,10 +5,11 @@ Both see a text as its runs of letters and digits in lower case. Neither stems o
 """
 
 import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db import connection, connections
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from corpora.models import Document
@@ -47,8 +48,7 @@ class Term(NamedTuple):
 
 def terms_of(query: str) -> list[Term]:
     """Read words, "quoted phrases", prefixes with *, and lemma:words."""
-    if len(query) > MAX_QUERY:
-        raise Refusal(f"A search can be {MAX_QUERY} characters at most.", field="q")
+    _check_length(query)
     terms = []
     for lemma, phrase, bare in TERM.findall(query):
         words, prefix = WORD.findall((phrase or bare).lower()), bare.endswith("*")
@@ -59,34 +59,65 @@ def terms_of(query: str) -> list[Term]:
     return terms
 
 
+def phrase_of(query: str) -> Term:
+    """Read the whole query as one phrase."""
+    _check_length(query)
+    return Term(TEXTS, WORD.findall(query.lower()), query.rstrip(' "”').endswith("*"))
+
+
+def _check_length(query: str) -> None:
+    if len(query) > MAX_QUERY:
+        raise Refusal(f"A search can be {MAX_QUERY} characters at most.", field="q")
+
+
 def pattern_of(term: Term) -> str:
     """A regular expression for the term, which Python and PostgreSQL read alike."""
     return r"(?<![^\W_])" + r"[\W_]+".join(term.words) + ("" if term.prefix else r"(?![^\W_])")
 
 
+def finder(terms: list[Term]) -> re.Pattern[str]:
+    """Finds any of the terms in a text, and a prefix with the rest of its word."""
+    return re.compile("|".join(rf"{pattern_of(term)}[^\W_]*" for term in terms), re.IGNORECASE)
+
+
 def highlighter(query: str) -> re.Pattern[str] | None:
-    """Finds the query's terms in a text."""
-    patterns = [pattern_of(term._replace(prefix=term.prefix or term.within == LEMMAS)) for term in terms_of(query)]
-    return re.compile("|".join(rf"{pattern}[^\W_]*" for pattern in patterns), re.IGNORECASE) if patterns else None
+    """Finds the query's terms in a text. The words that begin with a lemma stand in for its forms."""
+    terms = [term._replace(prefix=term.prefix or term.within == LEMMAS) for term in terms_of(query)]
+    return finder(terms) if terms else None
 
 
 def matching(documents: QuerySet[Document], query: str) -> QuerySet[Document]:
     """The documents that have every term of the query."""
-    terms = terms_of(query)
+    return having(documents, terms) if (terms := terms_of(query)) else documents.none()
+
+
+def having(documents: QuerySet[Document], terms: list[Term]) -> QuerySet[Document]:
     for index in {term.within for term in terms}:
-        select = _postgresql if connection.vendor == "postgresql" else _sqlite
-        documents = documents.filter(pk__in=select(index, [term for term in terms if term.within == index]))
-    return documents if terms else documents.none()
+        documents = documents.filter(pk__in=_select(index, [term for term in terms if term.within == index]))
+    return documents
 
 
-def _sqlite(index: Index, terms: list[Term]) -> RawSQL:
-    query = " ".join(f'"{" ".join(term.words)}"' + "*" * term.prefix for term in terms)
+def having_any(documents: QuerySet[Document], words: Collection[str]) -> QuerySet[Document]:
+    """The documents that have one of these runs of letters and digits, as a word or as a lemma."""
+    texts, lemmas = (
+        Q(pk__in=_select(index, [Term(index, [word], False) for word in words], either=True))
+        for index in (TEXTS, LEMMAS)
+    )
+    return documents.filter(texts | lemmas) if words else documents.none()
+
+
+def _select(index: Index, terms: list[Term], *, either: bool = False) -> RawSQL:
+    return (_postgresql if connection.vendor == "postgresql" else _sqlite)(index, terms, either)
+
+
+def _sqlite(index: Index, terms: list[Term], either: bool) -> RawSQL:
+    query = (" OR " if either else " ").join(f'"{" ".join(term.words)}"' + "*" * term.prefix for term in terms)
     return RawSQL(f"SELECT rowid FROM {index.table}_search WHERE {index.table}_search MATCH %s", [query])
 
 
-def _postgresql(index: Index, terms: list[Term]) -> RawSQL:
+def _postgresql(index: Index, terms: list[Term], either: bool) -> RawSQL:
     """Phrases are checked against the text itself, because a tsvector has positions for only 16,383 words."""
-    query = " & ".join(" & ".join(term.words) + ":*" * term.prefix for term in terms)
+    query = (" | " if either else " & ").join(" & ".join(term.words) + ":*" * term.prefix for term in terms)
     phrases = [pattern_of(term) for term in terms if len(term.words) > 1]
     conditions = [f"{index.vector} @@ to_tsquery('simple', %s)", *[f"({index.content}) ~* %s"] * len(phrases)]
     return RawSQL(f"SELECT {index.key} FROM {index.table} WHERE {' AND '.join(conditions)}", [query, *phrases])

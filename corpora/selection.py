@@ -6,10 +6,11 @@ from typing import Any, Self
 
 from django.db.models import QuerySet
 
+from corpora.labels import labelled, layers_read, with_status
 from corpora.models import Corpus, Document, Facet
 from corpora.records import SPLITS
 from corpora.search import matching
-from subjsite.accounts.models import Project
+from subjsite.accounts.models import Project, User
 from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
 from subjsite.wording import listed
@@ -33,12 +34,31 @@ def _with_facet(
 
 
 def filtered(
-    corpus: Corpus, *, q: str = "", subset: str = "", split: str = "", key: str = "", value: str = ""
+    corpus: Corpus,
+    *,
+    user: User | None = None,
+    q: str = "",
+    subset: str = "",
+    split: str = "",
+    key: str = "",
+    value: str = "",
+    status: str = "",
+    by: str = "",
+    **label: str,
 ) -> QuerySet[Document]:
-    """A corpus's documents in order, narrowed by a search, a subset, a split and a metadata value."""
+    """A corpus's documents in order, narrowed by a search, a subset, a split, a metadata value, a status and a label.
+
+    The last two read the layers that `user` may see, or the one of them called `by`. See `labelled` for `label`.
+    """
     documents = Selection([corpus.pk], [subset] if subset else [], split).documents()
     if key and value:
         documents = _with_facet(documents, [corpus.pk], key, [value])
+    if status or by or any(label.values()):
+        layers = layers_read(user, [corpus.pk], by) if user else []
+        if status:
+            documents = with_status(documents, layers, status)
+        if not status or any(label.values()):
+            documents = documents.filter(pk__in=labelled(layers, **label).values("document"))
     return matching(documents, q) if q.strip() else documents
 
 

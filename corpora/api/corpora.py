@@ -94,7 +94,7 @@ class Export(Endpoint):
         visible = corpus.layers.visible_to(self.user)
         layers = [named(visible, name, field="layer") for name in filters.pop("layer")] or visible
         return StreamingHttpResponse(
-            jsonl_chunks(filtered(corpus, **filters), layers),
+            jsonl_chunks(filtered(corpus, user=self.user, **filters), layers),
             content_type="application/x-ndjson; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, f"{corpus.name}.jsonl")},
         )

@@ -4,15 +4,26 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.annotations import AnnotationSerializer, SpanField
+from corpora.curating import delete_documents, edit_document
 from corpora.exporting import records_of
+from corpora.labels import STATUSES
 from corpora.models import Corpus, Document, Layer
 from corpora.records import SPLITS
 from corpora.selection import filtered
 from subjsite.accounts.access import fetch
+from subjsite.accounts.models import Role
 from subjsite.rest.views import Endpoint
 
 
-class DocumentFilter(serializers.Serializer):
+class LabelFilter(serializers.Serializer):
+    type = serializers.CharField(default="", allow_blank=True, help_text="An annotation type.")
+    attribute = serializers.CharField(default="", allow_blank=True, help_text="An attribute that the annotation has.")
+    label = serializers.CharField(default="", allow_blank=True, help_text="Its value.")  # type: ignore[assignment]
+    by = serializers.CharField(default="", allow_blank=True, help_text="A layer. Default: all but models' layers.")
+
+
+class DocumentFilter(LabelFilter):
+    status = serializers.ChoiceField(list(STATUSES), default="", allow_blank=True, help_text="In the layers you see.")
     q = serializers.CharField(default="", allow_blank=True, help_text='Words, "a phrase", prefix* or lemma:word.')
     subset = serializers.CharField(default="", allow_blank=True)
     split = serializers.ChoiceField(SPLITS, default="", allow_blank=True)
@@ -24,6 +35,15 @@ class DocumentSummary(serializers.ModelSerializer):
     class Meta:
         model = Document
         fields = ["id", "name", "length", "split", "subsets", "metadata"]
+
+
+class DocumentEditSerializer(serializers.Serializer):
+    metadata = serializers.DictField(required=False)
+    subsets = serializers.ListField(child=serializers.CharField(), required=False)
+    split = serializers.ChoiceField(SPLITS, required=False, allow_null=True, allow_blank=True)
+
+    def validate_split(self, split: str | None) -> str:
+        return split or ""
 
 
 class LayerStateSerializer(serializers.Serializer):
@@ -50,7 +70,7 @@ class DocumentSerializer(RecordSerializer):
 class Documents(Endpoint):
     @extend_schema(parameters=[DocumentFilter], responses=DocumentSummary(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        documents = filtered(fetch(self.user, Corpus, pk=pk), **self.query(DocumentFilter))
+        documents = filtered(fetch(self.user, Corpus, pk=pk), user=self.user, **self.query(DocumentFilter))
         rows = self.paginate_queryset(documents.values(*DocumentSummary.Meta.fields))
         return self.get_paginated_response([row | {"split": row["split"] or None} for row in rows or ()])
 
@@ -59,6 +79,20 @@ class OneDocument(Endpoint):
     @extend_schema(responses=DocumentSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The document's record, with the layers that you may see."""
-        document = fetch(self.user, Document, pk=pk)
+        return self.record(fetch(self.user, Document, pk=pk))
+
+    @extend_schema(request=DocumentEditSerializer, responses=DocumentSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Change the fields that are sent. `metadata` and `subsets` are replaced whole."""
+        document = fetch(self.user, Document, Role.CURATOR, pk=pk)
+        return self.record(edit_document(document=document, **self.body(DocumentEditSerializer)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Move the document to its corpus's bin."""
+        delete_documents(corpus=fetch(self.user, Document, Role.CURATOR, pk=pk).corpus, documents=[pk])
+        return Response(status=204)
+
+    def record(self, document: Document) -> Response:
         [record] = records_of([document], Layer.objects.visible_to(self.user).filter(corpus=document.corpus_id))
         return Response({"id": document.pk, **record})

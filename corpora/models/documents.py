@@ -46,6 +46,9 @@ class DocumentQuerySet(InProject["Document"]):
     def shown(self) -> Self:
         return self.filter(deleted_at=None).exclude(source__in=Source.objects.filter(published=False))
 
+    def binned(self) -> Self:
+        return self.filter(deleted_at__isnull=False).order_by("-deleted_at", "pk")
+
     def visible_to(self, user: User) -> Self:
         return super().visible_to(user).shown()
 

@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from django.core.files import File
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.db.models.functions import Substr
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -18,7 +18,8 @@ from django.views.decorators.http import require_POST
 from corpora.analysis import analysis_order
 from corpora.forms import DocumentFilterForm, ImportForm
 from corpora.importing import import_order
-from corpora.models import Annotation, Corpus, Document, Facet, Layer
+from corpora.labels import annotation_counts, layers_read, with_status
+from corpora.models import Corpus, Document, Facet, ProjectScheme
 from corpora.search import highlighter
 from corpora.selection import facet_values, filtered
 from subjsite.accounts.access import fetch, fetch_project
@@ -26,7 +27,7 @@ from subjsite.accounts.models import Project, Role
 from subjsite.errors import Refusal
 from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import enqueue
-from subjsite.pages import SignedIn, bound, page_of, project_page, submit
+from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_shown, submit
 
 EXCERPT = 160
 MAX_CHOICES = 300
@@ -86,9 +87,13 @@ def analyse(request: SignedIn, pk: int) -> HttpResponse:
 def corpus(request: SignedIn, pk: int) -> HttpResponse:
     corpus = fetch(request.user, Corpus.objects.select_related("project"), pk=pk)
     form = DocumentFilterForm(request.GET)
-    filters = form.cleaned_data if form.is_valid() else {}
+    documents: QuerySet[Document] = corpus.documents.none()
+    if form.is_valid():
+        with refusals_shown(request):
+            documents = filtered(corpus, user=request.user, **form.cleaned_data)
+    filters = form.cleaned_data
     values = list(facet_values([corpus], filters["key"])[:MAX_CHOICES]) if filters.get("key") else []
-    page = page_of(request, filtered(corpus, **filters).values_list("pk", flat=True))
+    page = page_of(request, documents.values_list("pk", flat=True))
     return project_page(
         request,
         "corpora/corpus.html",
@@ -97,25 +102,30 @@ def corpus(request: SignedIn, pk: int) -> HttpResponse:
         form=form,
         filters=filters,
         page=page,
-        rows=_rows(list(page), corpus.layers.visible_to(request.user), filters.get("q", "")),
+        rows=_rows(list(page), layers_read(request.user, [corpus.pk]), filters.get("q", "")),
         subsets=facet_values([corpus]),
         keys=corpus.facets.exclude(key=Facet.SUBSET)
         .values_list("key", flat=True)
         .order_by("key")
         .distinct()[:MAX_CHOICES],
         values=values,
+        layers=corpus.layers.visible_to(request.user).order_by("name").values_list("name", flat=True),
+        **form.label_choices(ProjectScheme.of(corpus.project_id)),
     )
 
 
-def _rows(ids: list[int], layers: QuerySet[Layer], query: str) -> Iterable[dict[str, Any]]:
-    people = set(layers.exclude(kind=Layer.Kind.MODEL).values_list("pk", flat=True))
-    annotations = Annotation.objects.filter(document__in=ids).values_list("document")
-    counts = dict(annotations.annotate(count=Count("pk", filter=Q(layer__in=people)))) if people else {}
+def _rows(ids: list[int], layers: list[int], query: str) -> Iterable[dict[str, Any]]:
+    counts = annotation_counts(ids, layers)
+    finished, flagged = (
+        set(with_status(Document.objects.filter(pk__in=ids), layers, status).values_list("pk", flat=True))
+        for status in ("finished", "flagged")
+    )
     hit = highlighter(query)
     documents = Document.objects.filter(pk__in=ids).order_by("pk")
     opening = Substr("text", 1, 100_000 if hit else 2 * EXCERPT)
     for row in documents.values("pk", "name", "length", "split", opening=opening):
-        yield {**row, "annotations": counts.get(row["pk"], 0), "excerpt": _excerpt(row["opening"], hit)}
+        work = {"annotations": counts.get(pk := row["pk"], 0), "finished": pk in finished, "flagged": pk in flagged}
+        yield {**row, **work, "excerpt": _excerpt(row["opening"], hit)}
 
 
 def _excerpt(text: str, hit: re.Pattern[str] | None) -> tuple[str, str, str]:

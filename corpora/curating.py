@@ -1,0 +1,77 @@
+"""Editing what is known about a document, and deleting documents with a way back."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from corpora.formats.jsonl import _check_nesting
+from corpora.models import Corpus, Document, Facet
+from corpora.records import MAX_LABEL
+from corpora.selection import MAX_BATCH
+from corpora.storing import index_facets
+from subjsite.database import batched, delete_in_batches
+from subjsite.errors import Refusal
+
+MAX_ID = 2**62
+PURGE_BATCH = 50
+
+
+@transaction.atomic
+def edit_document(
+    *,
+    document: Document,
+    metadata: dict[str, Any] | None = None,
+    subsets: list[str] | None = None,
+    split: str | None = None,
+) -> Document:
+    """Replace the parts that are given."""
+    document = Document.objects.select_for_update(no_key=True).get(pk=document.pk)
+    if metadata is not None:
+        _check_nesting(metadata)
+        document.metadata = metadata
+    if subsets is not None:
+        document.subsets = list(dict.fromkeys(filter(None, map(str.strip, subsets))))
+        if any(len(subset) > MAX_LABEL for subset in document.subsets):
+            raise Refusal(f"A subset's name can be {MAX_LABEL} characters at most.", field="subsets")
+    if split is not None:
+        document.split = split
+    document.save(update_fields=["metadata", "subsets", "split"])
+    document.facets.all().delete()
+    index_facets([] if document.deleted_at else [document])
+    return document
+
+
+@transaction.atomic
+def delete_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
+    """Move documents to the bin, and count those that were not there yet.
+
+    They leave the index of facets, so that no filter offers a value which only they have.
+    """
+    deleted, now = 0, timezone.now()
+    for ids in batched(list(documents), MAX_BATCH):
+        ids = list(corpus.documents.shown().filter(pk__in=ids).values_list("pk", flat=True))
+        deleted += Document.objects.filter(pk__in=ids).update(deleted_at=now)
+        Facet.objects.filter(document__in=ids).delete()
+    return deleted
+
+
+@transaction.atomic
+def restore_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
+    restored = 0
+    for ids in batched(list(documents), MAX_BATCH):
+        binned = corpus.documents.binned().filter(pk__in=ids).select_for_update(no_key=True)
+        rows = list(binned.only("corpus", "metadata", "subsets"))
+        index_facets(rows)
+        restored += Document.objects.filter(pk__in=[row.pk for row in rows]).update(deleted_at=None)
+    return restored
+
+
+def empty_bin(*, corpus: Corpus) -> int:
+    """Delete the bin's documents for good, with their annotations, history and comments."""
+    if corpus.project.jobs.active().exists():
+        raise Refusal("A job may still be reading these documents. Wait for the project's jobs, or cancel them.")
+    count = corpus.documents.binned().count()
+    delete_in_batches(corpus.documents.binned(), PURGE_BATCH)
+    return count

@@ -1,0 +1,71 @@
+"""Narrowing documents by what was done to them. Only the layers that the user may see are read."""
+
+from typing import Any
+
+from django.db.models import Count, F, Func, Q, QuerySet, TextField, Value
+
+from corpora.models import Annotation, Comment, Completion, Document, Layer
+from subjsite.accounts.models import User
+from subjsite.accounts.projects import named
+from subjsite.errors import Refusal
+
+STATUSES = {
+    "not-started": "Not started",
+    "started": "Started",
+    "finished": "Finished by someone",
+    "gold": "Gold is complete",
+    "flagged": "Flagged",
+}
+
+
+class AttributeText(Func):
+    """An attribute's value as text. Django's own key lookups read a name such as "1" as a position in a list."""
+
+    template, arg_joiner = "(%(expressions)s::text)", " ->> "
+
+    def __init__(self, name: str) -> None:
+        super().__init__(F("attributes"), Value(name), output_field=TextField())
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
+        value = "CASE WHEN item.type IN ('true', 'false') THEN item.type ELSE CAST(item.value AS TEXT) END"
+        template = f"(SELECT {value} FROM json_each(%(expressions)s)"
+        return self.as_sql(compiler, connection, template=template, arg_joiner=") AS item WHERE item.key = ")
+
+
+def layers_read(user: User, corpora: list[int], by: str = "") -> list[int]:
+    """The layers called `by`, or else those of people: a model's predictions would drown their labels."""
+    layers = Layer.objects.visible_to(user).filter(corpus__in=corpora)
+    if by:
+        named(layers, by, field="by")
+    chosen = layers.filter(name=by) if by else layers.exclude(kind=Layer.Kind.MODEL)
+    return list(chosen.values_list("pk", flat=True))
+
+
+def labelled(layers: list[int], type: str = "", attribute: str = "", label: str = "") -> QuerySet[Annotation]:
+    """The annotations of this type that have this attribute, with `label` as its value. Each part is optional."""
+    if label and not attribute:
+        raise Refusal(f"Name the attribute whose value is “{label}”.", field="attribute")
+    rows: QuerySet[Annotation] = Annotation.objects.filter(layer__in=layers, **({"type": type} if type else {}))
+    if attribute:
+        rows = rows.alias(label=AttributeText(attribute)).filter(Q(label=label) if label else Q(label__isnull=False))
+    return rows
+
+
+def with_status(documents: QuerySet[Document], layers: list[int], status: str) -> QuerySet[Document]:
+    completions = Completion.any_work.filter(layer__in=layers)
+    finished = Q(pk__in=completions.values("document"))
+    marked = Q(pk__in=labelled(layers).values("document"))
+    conditions = {
+        "not-started": ~marked & ~finished,
+        "started": marked & ~finished,
+        "finished": finished,
+        "gold": Q(pk__in=completions.filter(layer__kind=Layer.Kind.GOLD).values("document")),
+        "flagged": Q(pk__in=Comment.objects.filter(layer__in=layers, flagged=True).values("document")),
+    }
+    return documents.filter(conditions[status])
+
+
+def annotation_counts(documents: list[int], layers: list[int]) -> dict[int, int]:
+    # The layers are tested in the count, so that the database takes the index by document and not the one by layer.
+    rows = Annotation.objects.filter(document__in=documents).values_list("document")
+    return dict(rows.annotate(count=Count("pk", filter=Q(layer__in=layers)))) if layers else {}
