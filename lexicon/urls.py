@@ -1,10 +1,11 @@
 from django.urls import path
 
-from lexicon import views
+from lexicon import concordance_views, views
 
 urlpatterns = [
     path("projects/<str:slug>/lexicons/", views.lexicons, name="lexicons"),
     path("projects/<str:slug>/bootstrap/", views.bootstrap_runs, name="bootstrap"),
+    path("projects/<str:slug>/concordance/", concordance_views.concordance, name="concordance"),
     path("lexicons/<int:pk>/", views.lexicon, name="lexicon"),
     path("lexicons/<int:pk>/default/", views.choose_default, name="default-lexicon"),
     path("bootstrap-runs/<int:pk>/", views.bootstrap_run, name="bootstrap-run"),
