@@ -4,17 +4,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from subjsite.accounts import member_api
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role
-from subjsite.accounts.projects import create_project, delete_project
+from subjsite.accounts.projects import change_project, create_project, delete_project
 from subjsite.rest.views import Endpoint, Listing
 
 
 class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
-        fields = ["slug", "name", "description", "blind"]
+        fields = ["slug", "name", "description", "blind", "first_scheme"]
         read_only_fields = ["slug", "blind"]
+
+
+class SettingsSerializer(serializers.Serializer):
+    name = serializers.CharField(required=False)
+    description = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+    blind = serializers.BooleanField(required=False)
 
 
 class Projects(Listing):
@@ -36,6 +43,14 @@ class OneProject(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         return Response(ProjectSerializer(fetch_project(self.user, slug)).data)
 
+    @extend_schema(request=SettingsSerializer)
+    def patch(self, request: Request, slug: str) -> Response:
+        project = fetch_project(self.user, slug, Role.MANAGER)
+        changes = self.body(SettingsSerializer)
+        if "blind" not in request.data:  # DRF reads a form without it as an unticked box
+            changes.pop("blind", None)
+        return Response(ProjectSerializer(change_project(project, **changes)).data)
+
     def delete(self, request: Request, slug: str) -> Response:
         """Delete the project and all that is in it, for good."""
         delete_project(fetch_project(self.user, slug, Role.MANAGER))
@@ -45,4 +60,5 @@ class OneProject(Endpoint):
 urlpatterns = [
     path("projects/", Projects.as_view()),
     path("projects/<str:slug>/", OneProject.as_view()),
+    *member_api.urlpatterns,
 ]

@@ -1,9 +1,62 @@
 from django import forms
 
+from subjsite.accounts.invitations import DAYS, MAX_DAYS
+from subjsite.accounts.models import BuiltInScheme, Role
+
 
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=100)
     description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 3}))
+
+
+class NewProjectForm(ProjectForm):
+    first_scheme = forms.ChoiceField(
+        required=False,
+        choices=BuiltInScheme.choices,
+        initial=BuiltInScheme.MPQA,
+        widget=forms.RadioSelect,
+        label="Scheme to start from",
+        help_text="You can change it later.",
+    )
+
+
+class SettingsForm(ProjectForm):
+    blind = forms.BooleanField(
+        required=False,
+        label="Annotators work blind",
+        help_text="They see only their own annotations and progress. Viewers, curators and managers see all.",
+    )
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
+
+
+class InvitationForm(RoleForm):
+    note = forms.CharField(required=False, max_length=100, label="Who it is for", help_text="A reminder for managers.")
+    days = forms.IntegerField(min_value=1, max_value=MAX_DAYS, initial=DAYS, label="Days until it expires")
+
+    folded = ["days"]
+
+
+def _new_password(label: str) -> forms.CharField:
+    return forms.CharField(label=label, strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"}))
+
+
+class NewcomerForm(forms.Form):
+    username = forms.CharField(
+        max_length=150,
+        label="User name",
+        widget=forms.TextInput({"autocomplete": "username"}),
+        help_text="Your colleagues see it beside your annotations.",
+    )
+    password = _new_password("Password")
+    again = _new_password("Password, again")
+
+    def clean_again(self) -> str:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+        return self.cleaned_data["again"]
 
 
 class ConfirmForm(forms.Form):

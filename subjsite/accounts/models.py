@@ -6,6 +6,7 @@ from typing import Self, TypeVar
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 M = TypeVar("M", bound=models.Model)
 
@@ -19,6 +20,18 @@ class Role(models.TextChoices):
     MANAGER = "manager"
 
 
+def at_least(role: str | None, least: str) -> bool:
+    return role is not None and Role.values.index(role) >= Role.values.index(least)
+
+
+class BuiltInScheme(models.TextChoices):
+    """Only their names: corpora.built_in_schemes has the schemes."""
+
+    MPQA = "mpqa", "MPQA 2.0: expressions, sources, attitudes and targets"
+    LIGHT = "mpqa-light", "MPQA light: expressions and their sources"
+    SENTENCES = "sentences", "Sentence subjectivity: subjective or objective"
+
+
 class User(AbstractUser):
     @cached_property
     def roles(self) -> dict[int, str]:
@@ -29,8 +42,7 @@ class User(AbstractUser):
         return Role.MANAGER if self.is_superuser else self.roles.get(project_id)
 
     def has_role(self, project_id: int, least: Role) -> bool:
-        role = self.role_in(project_id)
-        return role is not None and Role.values.index(role) >= Role.values.index(least)
+        return at_least(self.role_in(project_id), least)
 
     def rights_in(self, project_id: int) -> dict[str, bool]:
         """What a page may offer."""
@@ -58,6 +70,7 @@ class Project(models.Model):
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True)
     blind = models.BooleanField(default=True, help_text="Annotators see only their own annotations.")
+    first_scheme = models.CharField(max_length=20, choices=BuiltInScheme, default=BuiltInScheme.MPQA)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = InProject.as_manager()
@@ -88,3 +101,27 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user}, {self.role} of {self.project}"
+
+
+class InvitationQuerySet(InProject["Invitation"]):
+    def pending(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """Using or revoking it deletes it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    digest = models.CharField(max_length=64, unique=True, help_text="The SHA-256 of the secret in its link.")
+    role = models.CharField(max_length=10, choices=Role)
+    note = models.CharField(max_length=100, blank=True, help_text="Who it is for. Only managers see this.")
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.project} as {self.role}"

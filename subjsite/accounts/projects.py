@@ -1,14 +1,14 @@
-"""Creating, finding and deleting projects, and naming what is in them."""
+"""Creating, changing, finding and deleting projects, and naming what is in them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import IntegrityError, transaction
 from django.db.models import Model, QuerySet
 from django.utils.text import slugify
 
-from subjsite.accounts.models import Project, Role, User
+from subjsite.accounts.models import BuiltInScheme, Project, Role, User
 from subjsite.errors import Refusal
 from subjsite.wording import listed
 
@@ -28,17 +28,27 @@ def slug_of(name: str) -> str:
     return slugify(name, allow_unicode=True)[:50]
 
 
-def create_project(*, name: str, description: str = "", manager: User | None = None) -> Project:
+def create_project(*, name: str, description: str = "", first_scheme: str = "", manager: User | None = None) -> Project:
     name = clean_name(name)
     if not (slug := slug_of(name)):
         raise Refusal("A project's name needs a letter or a digit.", field="name")
     try:
         with transaction.atomic():
-            project = Project.objects.create(slug=slug, name=name, description=description)
+            project = Project.objects.create(
+                slug=slug, name=name, description=description, first_scheme=first_scheme or BuiltInScheme.MPQA
+            )
             if manager:
                 project.memberships.create(user=manager, role=Role.MANAGER)
     except IntegrityError:
         raise Refusal(f"The address “{slug}” is taken by another project. Choose another name.", field="name") from None
+    return project
+
+
+def change_project(project: Project, **changes: Any) -> Project:
+    """Change its name, description or blindness. The slug stays, so that links and scripts go on working."""
+    for field, value in changes.items():
+        setattr(project, field, clean_name(value) if field == "name" else value)
+    project.save(update_fields=list(changes))
     return project
 
 

@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from subjsite.accounts import views
+from subjsite.accounts import member_views, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -13,4 +13,10 @@ urlpatterns = [
     path("account/password/set/", allauth.password_set, name="account_set_password"),
     path("sign-in/<int:pk>/<str:token>/", views.sign_in_by_link, name="sign-in-link"),
     path("projects/<str:slug>/delete/", views.delete_project, name="delete-project"),
+    path("projects/<str:slug>/settings/", views.project_settings, name="project-settings"),
+    path("projects/<str:slug>/members/", member_views.members, name="members"),
+    path("members/<int:pk>/role/", member_views.set_role, name="set-role"),
+    path("members/<int:pk>/remove/", member_views.remove, name="remove-member"),
+    path("invitations/<int:pk>/revoke/", member_views.revoke, name="revoke-invitation"),
+    path("join/<str:secret>/", member_views.join, name="join"),
 ]

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -8,7 +9,7 @@ from knox.models import AuthToken
 
 from subjsite.accounts import projects
 from subjsite.accounts.access import fetch_project
-from subjsite.accounts.forms import ConfirmForm, ProjectForm
+from subjsite.accounts.forms import ConfirmForm, NewProjectForm, SettingsForm
 from subjsite.accounts.members import issue_token
 from subjsite.accounts.models import Project, Role, User
 from subjsite.accounts.signin import tokens
@@ -28,10 +29,22 @@ def sign_in_by_link(request: HttpRequest, pk: int, token: str) -> HttpResponse:
 
 
 def home(request: SignedIn) -> HttpResponse:
-    form = bound(ProjectForm, request)
+    form = bound(NewProjectForm, request)
     return submit(form, lambda **values: projects.create_project(manager=request.user, **values)) or render(
         request, "accounts/home.html", {"projects": Project.objects.visible_to(request.user), "form": form}
     )
+
+
+def project_settings(request: SignedIn, slug: str) -> HttpResponse:
+    project = fetch_project(request.user, slug, Role.MANAGER)
+
+    def save(**changes: object) -> str:
+        projects.change_project(project, **changes)
+        messages.success(request, "Saved.")
+        return request.path
+
+    form = bound(SettingsForm, request, initial=model_to_dict(project))
+    return submit(form, save) or project_page(request, "accounts/settings.html", project, form=form)
 
 
 def delete_project(request: SignedIn, slug: str) -> HttpResponse:
