@@ -15,8 +15,8 @@ class CorporaConfig(AppConfig):
 
 
 def give_scheme(instance: Any, created: bool, raw: bool, **_: Any) -> None:
-    from corpora.built_in_schemes import mpqa
+    from corpora.built_in_schemes import BUILT_IN
     from corpora.models import ProjectScheme
 
     if created and not raw:
-        ProjectScheme.store(instance.pk, mpqa())
+        ProjectScheme.store(instance.pk, BUILT_IN[instance.first_scheme]())
