@@ -1,0 +1,115 @@
+"""Assigning a corpus's documents, and each annotator's queue."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from corpora.models import Annotation, Assignment, Completion, Corpus, Document, Plan
+from corpora.sharing import share_out
+from subjsite.accounts.models import Role, User
+from subjsite.database import insert_rows
+from subjsite.errors import Refusal
+from subjsite.wording import counted, listed
+
+MAX_SEED = 2**31 - 1
+MAX_PER_DOCUMENT = 20
+
+
+def annotators_of(project_id: int) -> QuerySet[User]:
+    """The members who may annotate."""
+    roles = [Role.ANNOTATOR, Role.CURATOR, Role.MANAGER]
+    return User.objects.filter(memberships__project=project_id, memberships__role__in=roles, is_active=True).order_by(
+        "username"
+    )
+
+
+def plan_of(corpus: Corpus) -> Plan | None:
+    return getattr(corpus, "plan", None)
+
+
+@transaction.atomic
+def assign(*, corpus: Corpus, people: Sequence[str], per_document: int, overlap: float, seed: int) -> None:
+    """Share the corpus out among the members of these names, in place of any earlier assignment."""
+    members = dict(annotators_of(corpus.project_id).values_list("username", "pk"))
+    if strangers := sorted(set(people) - set(members)):
+        raise Refusal(f"These are not members who may annotate: {listed(strangers)}.", field="people")
+    chosen = [members[name] for name in sorted(set(people))]
+    if per_document > len(chosen):
+        message = f"{counted(per_document, 'annotator')} a document need as many people, but you chose {len(chosen)}."
+        raise Refusal(message, field="per_document")
+    open_to_all(corpus)
+    documents = list(corpus.documents.shown().order_by("pk").values_list("pk", flat=True))
+    kept = _work_to_keep(corpus, list(members.values()))
+    teams = share_out(documents, chosen, per_document=per_document, overlap=overlap, seed=seed, kept=kept)
+    insert_rows(Assignment, ["document_id", "user_id"], ((pk, user) for pk, team in teams.items() for user in team))
+    Plan.objects.create(corpus=corpus, per_document=per_document, overlap=overlap, seed=seed).people.set(chosen)
+    corpus.refresh_from_db()
+
+
+@transaction.atomic
+def open_to_all(corpus: Corpus) -> None:
+    Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    Assignment.objects.filter(document__corpus=corpus).delete()
+    Plan.objects.filter(corpus=corpus).delete()
+    corpus.refresh_from_db()
+
+
+def _work_to_keep(corpus: Corpus, members: list[int]) -> dict[int, set[int]]:
+    """What someone who has left only started will never be finished, so that place is given away."""
+    started = Annotation.objects.filter(layer__corpus=corpus, layer__user__in=members)
+    finished = Completion.any_work.filter(layer__corpus=corpus, layer__user__isnull=False)
+    kept = defaultdict(set)
+    for rows in (started, finished):
+        for document, user in rows.values_list("document", "layer__user").distinct():
+            kept[document].add(user)
+    return kept
+
+
+@dataclass
+class Spread:
+    """How the documents are assigned now."""
+
+    documents: int
+    unassigned: int  # such as those imported since
+    stranded: int  # unfinished places of people who can no longer annotate
+    loads: list[tuple[str, int]]
+    pairs: dict[tuple[str, str], int]
+
+
+def spread_of(corpus: Corpus) -> Spread:
+    documents = corpus.documents.shown()
+    places = Assignment.objects.filter(document__in=documents)
+    teams = defaultdict(list)
+    for document, name in places.values_list("document", "user__username"):
+        teams[document].append(name)
+    pairs = Counter((one, other) for team in teams.values() for one in team for other in team if one < other)
+    finished = Completion.any_work.filter(document=OuterRef("document"), layer__user=OuterRef("user"))
+    size = documents.count()
+    return Spread(
+        documents=size,
+        unassigned=size - len(teams) if plan_of(corpus) else 0,
+        stranded=places.exclude(user__in=annotators_of(corpus.project_id)).exclude(Exists(finished)).count(),
+        loads=sorted(Counter(name for team in teams.values() for name in team).items()),
+        pairs=dict(sorted(pairs.items())),
+    )
+
+
+def queue_of(user: User, corpus: Corpus, *, finished: bool | None = None) -> QuerySet[Document]:
+    """The documents that the user is asked to annotate, in order, each with `started` and `finished`."""
+    documents = corpus.documents.shown().order_by("pk")
+    if plan_of(corpus):
+        documents = documents.filter(assignments__user=user)
+    own = {"document": OuterRef("pk"), "layer__in": corpus.layers.filter(user=user)}
+    queue = documents.annotate(
+        started=Exists(Annotation.objects.filter(**own)), finished=Exists(Completion.any_work.filter(**own))
+    )
+    return queue if finished is None else queue.filter(Q(finished=finished))
+
+
+def next_document(user: User, corpus: Corpus, after: int = 0) -> int | None:
+    """The id of the next unfinished document. After the last, it goes back to those that were skipped."""
+    waiting = queue_of(user, corpus, finished=False).values_list("pk", flat=True)
+    return waiting.filter(pk__gt=after).first() or waiting.filter(pk__lt=after).first()
