@@ -57,7 +57,7 @@ def predictions(request: SignedIn, pk: int) -> HttpResponse:
     application = Application.objects.select_related("model").get(layer=layer)
     shown = request.GET.get("show", "")
     shown = shown if shown in PREDICTIONS else next(iter(PREDICTIONS))
-    rows = layer.annotations.filter(PREDICTIONS[shown]).order_by("document", "start").values_list("document", "start")
+    rows = layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None).order_by("document", "start").values_list("document", "start")
     page = page_of(request, rows, size=25)
     documents = Document.objects.in_bulk({document for document, _ in page})
     return project_page(

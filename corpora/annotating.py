@@ -1,9 +1,11 @@
 """Adding, changing and deleting one annotation, each with its line of history."""
 
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 
 from corpora.layers import layer_of
@@ -12,6 +14,8 @@ from corpora.records import GOLD, Draft
 from subjsite.accounts.access import require
 from subjsite.accounts.models import Role, User
 from subjsite.errors import Conflict, Refusal
+
+State = dict[str, Any]
 
 
 def writable_layer(author: User, document: Document, *, gold: bool = False) -> Layer:
@@ -22,11 +26,29 @@ def writable_layer(author: User, document: Document, *, gold: bool = False) -> L
     return layer_of(author, document.corpus_id)
 
 
+def may_write(user: User, layer: Layer, project_id: int) -> bool:
+    if layer.kind == Layer.Kind.GOLD:
+        return user.has_role(project_id, Role.CURATOR)
+    return layer.user_id == user.pk and user.has_role(project_id, Role.ANNOTATOR)
+
+
+def require_writable(user: User, layer: Layer, project_id: int) -> None:
+    if not may_write(user, layer, project_id):
+        raise PermissionDenied("You can change only your own layer, and as a curator also gold.")
+
+
 @transaction.atomic
-def add_annotation(*, author: User, document: Document, layer: Layer, **state: Any) -> Annotation:
-    annotation = Annotation(document=document, layer=layer, **state)
-    _check(annotation)
-    annotation.save()
+def add_annotation(
+    *, author: User, document: Document, layer: Layer, request_key: UUID | None = None, **fields: Any
+) -> Annotation:
+    """A repeat of an earlier `request_key` adds nothing, and returns what the first request added."""
+    if request_key:
+        Layer.objects.select_for_update(no_key=True).get(pk=layer.pk)  # the first may still be on its way
+        if earlier := layer.annotations.filter(request_key=request_key).first():
+            return earlier
+    annotation = Annotation(document=document, layer=layer, request_key=request_key, **fields)
+    _check(annotation, linked_before={})
+    annotation.save(force_insert=True)
     _record(author, annotation, before=None, after=annotation.state())
     return annotation
 
@@ -37,7 +59,7 @@ def change_annotation(*, author: User, annotation: Annotation, revision: int, **
     before = annotation.state()
     for name, value in changes.items():
         setattr(annotation, name, value)
-    _check(annotation)
+    _check(annotation, linked_before=before["links"])
     _save(author, annotation, before)
     return annotation
 
@@ -46,59 +68,55 @@ def change_annotation(*, author: User, annotation: Annotation, revision: int, **
 def delete_annotation(*, author: User, annotation: Annotation, revision: int) -> None:
     """Delete the annotation, and the links to it."""
     _claim(author, annotation, revision)
-    neighbours = Annotation.objects.filter(document=annotation.document_id, layer=annotation.layer_id)
-    for other in neighbours.exclude(links={}).exclude(pk=annotation.pk).select_for_update():
-        if any(annotation.pk in ids for ids in other.links.values()):
-            before = other.state()
-            kept = {slot: [pk for pk in ids if pk != annotation.pk] for slot, ids in other.links.items()}
-            other.links = {slot: ids for slot, ids in kept.items() if ids}
-            _save(author, other, before)
+    for other in _neighbours(annotation).exclude(links={}).exclude(pk=annotation.pk).select_for_update():
+        before = other.state()
+        kept = {slot: [pk for pk in ids if pk != annotation.pk] for slot, ids in other.links.items()}
+        other.links = {slot: ids for slot, ids in kept.items() if ids}
+        _save(author, other, before)
     _record(author, annotation, before=annotation.state(), after=None)
     annotation.delete()
 
 
+def _neighbours(annotation: Annotation) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(document=annotation.document_id, layer=annotation.layer_id)
+
+
 def _claim(author: User, annotation: Annotation, revision: int) -> None:
     """Lock the row, and refuse an edit that is not the author's to make or that rests on an older revision."""
-    is_gold = annotation.layer.kind == Layer.Kind.GOLD
-    require(author, annotation.project_id, Role.CURATOR if is_gold else Role.ANNOTATOR)
-    if not is_gold and annotation.layer.user_id != author.pk:
-        raise PermissionDenied("This annotation is in someone else's layer, which only they can change.")
-    try:
-        current = Annotation.objects.select_for_update().get(pk=annotation.pk)
-    except Annotation.DoesNotExist:
-        raise Http404 from None
+    require_writable(author, annotation.layer, annotation.project_id)
+    if not (current := Annotation.objects.select_for_update().filter(pk=annotation.pk).first()):
+        raise Http404
     if not current.revision == annotation.revision == revision:
         raise Conflict("This span changed after you opened it. Compare the two versions.", current=current.as_data())
 
 
-def _check(annotation: Annotation) -> None:
+def _check(annotation: Annotation, *, linked_before: dict[str, list[int]]) -> None:
+    """Links that it had already are not checked again: an import may have given them any target."""
     annotation.links = {slot: ids for slot, ids in annotation.links.items() if ids}
     draft = Draft(**annotation.state())
     draft.check_offsets(annotation.document.length)
     kind = ProjectScheme.of(annotation.project_id).check(draft)
-    if not draft.links:
-        return
-    neighbours = Annotation.objects.filter(document=annotation.document_id, layer=annotation.layer_id)
-    types = dict(neighbours.filter(pk__in={pk for ids in draft.links.values() for pk in ids}).values_list("pk", "type"))
-    for slot in kind.links:
-        for pk in draft.links.get(slot.name, ()):
-            if pk not in types or slot.target not in ("", types[pk]):
-                wanted = slot.target or "annotation"
-                raise Refusal(
-                    f"{slot.name} links to {pk}, which is no {wanted} in this document and layer.", field="links"
-                )
+    new = [
+        (slot, pk)
+        for slot in kind.links
+        for pk in draft.links.get(slot.name, ())
+        if pk not in linked_before.get(slot.name, ())
+    ]
+    types = dict(_neighbours(annotation).filter(pk__in=[pk for _, pk in new]).values_list("pk", "type"))
+    for slot, pk in new:
+        if pk not in types or slot.target not in ("", types[pk]):
+            wanted = slot.target or "annotation"
+            raise Refusal(f"{slot.name} links to {pk}, which is no {wanted} in this document and layer.", field="links")
 
 
-def _save(author: User, annotation: Annotation, before: dict[str, Any]) -> None:
+def _save(author: User, annotation: Annotation, before: State) -> None:
     if annotation.state() != before:
         annotation.revision += 1
         annotation.save()
         _record(author, annotation, before=before, after=annotation.state())
 
 
-def _record(
-    author: User, annotation: Annotation, *, before: dict[str, Any] | None, after: dict[str, Any] | None
-) -> None:
+def _record(author: User, annotation: Annotation, *, before: State | None, after: State | None) -> None:
     Change.objects.create(
         document_id=annotation.document_id,
         layer_id=annotation.layer_id,

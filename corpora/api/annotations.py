@@ -6,10 +6,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora import annotating
-from corpora.models import Annotation, Document
+from corpora.models import Annotation, Document, Layer
 from corpora.records import GOLD
 from subjsite.accounts.access import fetch
-from subjsite.accounts.models import Role
+from subjsite.accounts.models import Role, User
 from subjsite.errors import Refusal
 from subjsite.rest.views import Endpoint
 
@@ -36,8 +36,12 @@ class StateSerializer(serializers.Serializer):
     )
 
 
-class NewAnnotationSerializer(StateSerializer):
+class LayerChoice(serializers.Serializer):
     layer = serializers.CharField(required=False, help_text="`gold`, for curators. Default: your own layer.")
+
+
+class NewAnnotationSerializer(StateSerializer, LayerChoice):
+    request_key = serializers.UUIDField(required=False, help_text="Makes it safe to send the request again.")
 
 
 class RevisionSerializer(serializers.Serializer):
@@ -61,15 +65,29 @@ class ConflictSerializer(serializers.Serializer):
     current = AnnotationSerializer()
 
 
+def layer_to_write(user: User, document: Document, name: str | None) -> Layer:
+    layer = annotating.writable_layer(user, document, gold=name == GOLD)
+    if name not in (None, layer.name):
+        raise Refusal(f"You can write in your own layer, {layer}, and curators also in gold.", field="layer")
+    return layer
+
+
 class Annotations(Endpoint):
+    pagination_class = None
+
+    @extend_schema(parameters=[LayerChoice], responses=AnnotationSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """The document's annotations in your own layer, or in the one that is named."""
+        document, name = fetch(self.user, Document.objects.defer("text"), pk=pk), self.query(LayerChoice).get("layer")
+        rows = document.annotations.visible_to(self.user).select_related("layer").order_by("start", "pk")
+        rows = rows.filter(layer__name=name) if name else rows.filter(layer__user=self.user)
+        return Response([annotation.as_data() for annotation in rows])
+
     @extend_schema(request=NewAnnotationSerializer, responses={201: AnnotationSerializer})
     def post(self, request: Request, pk: int) -> Response:
         document = fetch(self.user, Document.objects.select_related("corpus").defer("text"), Role.ANNOTATOR, pk=pk)
         body = self.body(NewAnnotationSerializer)
-        wanted = body.pop("layer", None)
-        layer = annotating.writable_layer(self.user, document, gold=wanted == GOLD)
-        if wanted not in (None, layer.name):
-            raise Refusal(f"You can write in your own layer, {layer}, and curators also in gold.", field="layer")
+        layer = layer_to_write(self.user, document, body.pop("layer", None))
         annotation = annotating.add_annotation(author=self.user, document=document, layer=layer, **body)
         return Response(annotation.as_data(), status=201)
 

@@ -128,8 +128,8 @@ class Change(models.Model):
         return self.document.project_id
 
 
-class OfExpressions(models.Manager):
-    def get_queryset(self) -> models.QuerySet:
+class OfExpressions(models.Manager["Completion"]):
+    def get_queryset(self) -> models.QuerySet["Completion"]:
         return super().get_queryset().filter(expressions=True)
 
 

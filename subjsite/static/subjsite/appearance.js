@@ -1,6 +1,6 @@
 // How an annotation looks: its colour, its label, and whether it is underlined or tinted.
 const SIGNS = { positive: "+", negative: "−", both: "±", neutral: "○" };
-const BARS = { low: 1, "low-medium": 1, medium: 2, "medium-high": 2, high: 3, "high-extreme": 3, extreme: 4 };
+const DOTS = { low: 1, "low-medium": 1, medium: 2, "medium-high": 2, high: 3, "high-extreme": 3, extreme: 4 };
 const SHORT = { "objective-speech-event": "OS", agent: "AG", attitude: "AT", target: "TG", undecided: "?" };
 const VERDICT_COLOURS = { subjective: "var(--subjective)", objective: "var(--objective)" };
 const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
@@ -35,6 +35,6 @@ export function markOf(annotation, scheme) {
     return { ...mark, colour: VERDICT_COLOURS[verdict], label: verdict === "subjective" ? "SUBJ" : "OBJ", classes: [`in-${verdict}`] };
   }
   if (type === "sense" && verdict) return { ...mark, underline: true, label: verdict === "subjective" ? "S" : "O" };
-  const bars = "▁▃▅▇".slice(0, own(BARS, attributes.intensity) ?? 0);
-  return { ...mark, underline: true, label: [shortName(type), polaritySign(attributes), bars].filter(Boolean).join(" ") };
+  const dots = "•".repeat(own(DOTS, attributes.intensity) ?? 0);
+  return { ...mark, underline: true, label: [shortName(type), polaritySign(attributes), dots].filter(Boolean).join(" ") };
 }

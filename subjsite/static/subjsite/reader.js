@@ -1,5 +1,6 @@
 // The reader: a document with the chosen layers and clues, and what lies at the place that was clicked.
-import { colourOf, markOf, partsOf, shortName } from "./appearance.js";
+import { colourOf, markOf, shortName } from "./appearance.js";
+import { chipFor, describe, hint } from "./describe.js";
 import { element, isTyping } from "./dom.js";
 import { lastAtMost } from "./offsets.js";
 import { TextView } from "./text-view.js";
@@ -31,15 +32,6 @@ function toggle(checked, onChange, ...label) {
   return element("label", { className: "toggle" }, box, ...label);
 }
 
-function chipFor({ colour, label }) {
-  const chip = element("span", { className: "chip" });
-  chip.dataset.label = label;
-  chip.style.setProperty("--colour", colour);
-  return chip;
-}
-
-const hint = (text) => element("span", { className: "hint" }, text);
-
 function fill(fieldset, rows) {
   fieldset.replaceChildren(fieldset.querySelector("legend"), ...rows);
   fieldset.hidden = !rows.length;
@@ -68,22 +60,10 @@ function listLayers() {
   fill(byId("layers"), record.layers.map(row));
 }
 
-function quote(annotation) {
-  const words = partsOf(annotation).map(([start, end]) => view.text.slice(start, end)).join(" … ");
-  return words ? element("q", {}, words.length > 140 ? `${words.slice(0, 140)}…` : words) : (annotation.attributes.id ?? "implicit");
-}
-
-function describe(mark) {
-  const { type, layer, attributes, links = {} } = mark.annotation;
-  const linked = (ids) => ids.flatMap((id, index) => [index ? " → " : "", quote(annotations.get(id))]);
-  return element(
-    "div",
-    { className: "detail" },
-    element("p", {}, mark.label && chipFor(mark), element("strong", {}, type), " ", hint(layer)),
-    element("p", {}, quote(mark.annotation)),
-    element("p", { className: "hint" }, Object.entries(attributes).map(([name, value]) => `${name}: ${value}`).join(" · ")),
-    ...Object.entries(links).map(([slot, ids]) => element("p", { className: "hint" }, `${slot}: `, ...linked(ids))),
-  );
+function detail(mark) {
+  const { type, layer } = mark.annotation;
+  const heading = element("p", {}, mark.label && chipFor(mark), element("strong", {}, type), " ", hint(layer));
+  return element("div", { className: "detail" }, heading, ...describe(mark.annotation, view.text, (id) => annotations.get(id)));
 }
 
 /** Show what covers [start, end], and why the shown models judged its sentence as they did. */
@@ -101,7 +81,7 @@ async function inspect(span) {
   const verdicts = answer?.ok && !answer.redirected ? (await answer.text()).trim() : "";
   if (place !== span) return;
   byId("verdicts").innerHTML = verdicts; // the server's template, which escapes what users wrote
-  byId("details").replaceChildren(...found.map(describe));
+  byId("details").replaceChildren(...found.map(detail));
   if (!found.length && !verdicts) byId("details").append(element("p", { className: "hint" }, "Nothing is marked here."));
 }
 
@@ -114,9 +94,8 @@ function goToSentence(index) {
 
 const sentenceAt = (offset) => lastAtMost(record.sentences, offset, ([start]) => start);
 
-root.addEventListener("click", ({ target }) => {
-  const { focusNode, focusOffset } = getSelection();
-  const offset = view.markOfChip.get(target)?.parts[0][0] ?? (focusNode && view.offsetAt(focusNode, focusOffset));
+root.addEventListener("click", ({ target, clientX, clientY }) => {
+  const offset = view.markOfChip.get(target)?.parts[0][0] ?? view.offsetAtPoint(clientX, clientY);
   if (offset !== null) inspect([offset, offset + 1]);
 });
 
@@ -137,7 +116,11 @@ async function showClues(lexicon) {
 draw();
 listLayers();
 listTypes();
-if (/^#\d+$/.test(location.hash)) goToSentence(sentenceAt(Number(location.hash.slice(1))));
+if (/^#\d+$/.test(location.hash)) {
+  const offset = Math.min(Number(location.hash.slice(1)), view.text.length - 1);
+  inspect([offset, offset + 1]);
+  view.reveal(offset);
+}
 
 const chooser = byId("lexicon");
 chooser?.addEventListener("change", () => showClues(chooser.value));

@@ -1,5 +1,6 @@
 // Draws a text with marks that may nest, cross, stack, be empty or be in several parts.
 // The element's text is always exactly the document's, so that places on the page map to offsets.
+import { chipFor } from "./describe.js";
 import { CodePoints, lastAtMost } from "./offsets.js";
 
 const MAX_LINE = 2500; // a longer line is drawn in pieces, so that a change redraws little
@@ -20,6 +21,7 @@ export class TextView {
     });
     this.lineOf = new Map(this.lines.map((line) => [line.node, line]));
     this.markOfChip = new WeakMap();
+    this.chipOfMark = new WeakMap();
     const fragment = document.createDocumentFragment();
     for (const { node } of this.lines) fragment.append(node);
     root.replaceChildren(fragment);
@@ -65,12 +67,27 @@ export class TextView {
   }
 
   chip({ mark, start, end, part }) {
-    const chip = document.createElement("span");
-    chip.className = start === end ? "chip implicit" : "chip";
-    chip.dataset.label = part ? `…${mark.label}` : mark.label;
-    chip.style.setProperty("--colour", mark.colour);
+    const chip = chipFor({ ...mark, label: part ? `…${mark.label}` : mark.label }, start === end);
     this.markOfChip.set(chip, mark);
+    if (!part) this.chipOfMark.set(mark, chip);
     return chip;
+  }
+
+  /** Set one mark's label apart from those that it is stacked with. */
+  emphasise(mark) {
+    this.emphasised?.classList.remove("chosen");
+    this.emphasised = mark && this.chipOfMark.get(mark);
+    this.emphasised?.classList.add("chosen");
+  }
+
+  /** The offset of the character under a point of the window. Null outside the text. */
+  offsetAtPoint(x, y) {
+    const caret = document.caretPositionFromPoint?.(x, y);
+    const range = !caret && document.caretRangeFromPoint?.(x, y);
+    const offset = caret ? this.offsetAt(caret.offsetNode, caret.offset) : range ? this.offsetAt(range.startContainer, range.startOffset) : null;
+    // The caret goes to the nearer side of a character, so the one that was hit may lie before it.
+    const hit = ({ left, right, top, bottom }) => left <= x && x < right && top <= y && y <= bottom;
+    return offset && [...this.rangeOf(offset - 1, offset).getClientRects()].some(hit) ? offset - 1 : offset;
   }
 
   /** The offset of a place on the page, as a selection gives it. Null outside the text. */
