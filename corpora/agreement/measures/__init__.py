@@ -1,0 +1,1 @@
+"""Agreement measures on plain data. Nothing here imports Django."""
