@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 
 from corpora.analysis import analysis_order
 from corpora.formats import check_format, read_corpus
+from corpora.formats.columns import Columns
 from corpora.formats.report import Report, at
 from corpora.layers import create_corpus
 from corpora.models import Annotation, Completion, Corpus, Document, Layer, ProjectScheme, Source
@@ -41,10 +42,24 @@ Mark = tuple[str, str]  # an annotation's type, and the rest of it as JSON
 
 
 def import_order(
-    *, corpus: str, file_name: str, format: str = "", analyse: bool = True, path: Path | None = None
+    *,
+    corpus: str,
+    file_name: str,
+    format: str = "",
+    analyse: bool = True,
+    path: Path | None = None,
+    text_column: str = "",
+    label_column: str = "",
+    annotator_column: str = "",
 ) -> Order:
     """`corpus` is a name, and is created if it is new. Without `path`, the job reads its upload."""
-    params = {"corpus": clean_name(corpus, field="corpus"), "format": check_format(format), "analyse": analyse}
+    columns = Columns(text_column, label_column, annotator_column)
+    params = {
+        "corpus": clean_name(corpus, field="corpus"),
+        "format": check_format(format, columns),
+        "columns": vars(columns),
+        "analyse": analyse,
+    }
     return Order(import_corpus, f"Import {file_name} into {corpus}", params | ({"path": str(path)} if path else {}))
 
 
@@ -67,8 +82,9 @@ def discard_staged(job: Job) -> None:
 @job_kind("import-corpus", queue=Queue.SHORT, discard=discard_staged)
 def import_corpus(run: Run) -> None:
     path, name = run.input_file()
-    report = Report()
-    import_records(run, read_corpus(path, report, name=name, format=run.params["format"]), report, name)
+    report, columns = Report(), Columns(**run.params.get("columns", {}))
+    records = read_corpus(path, report, name=name, format=run.params["format"], columns=columns)
+    import_records(run, records, report, name)
 
 
 def import_records(run: Run, records: Iterable[Record], report: Report, file_name: str) -> None:

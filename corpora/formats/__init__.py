@@ -3,33 +3,50 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpora.formats import jsonl, mpqa, text
-from corpora.formats.files import opened
+from corpora.formats import jsonl, mpqa, table, text
+from corpora.formats.columns import Columns
+from corpora.formats.files import File, opened
 from corpora.formats.report import Report
 from corpora.records import Record
 from subjsite.errors import Refusal
 
-FORMATS = {"mpqa": mpqa, "jsonl": jsonl, "text": text}  # in the order in which they are tried
+TABLE = "table"
+FORMATS = {"mpqa": mpqa, "jsonl": jsonl, TABLE: table, "text": text}  # in the order in which they are tried
+ALIASES = dict.fromkeys(("csv", "tsv", "xlsx"), TABLE)
+UNNAMED = Columns()
 
 
-def check_format(name: str) -> str:
-    if name and name.lower() not in FORMATS:
+def check_format(name: str, columns: Columns = UNNAMED) -> str:
+    """The format's own name. Naming a column says that the file is a table."""
+    format = ALIASES.get(name.lower(), name.lower())
+    if format and format not in FORMATS:
         raise Refusal(f"There is no format “{name}”. Choose from: {', '.join(FORMATS)}.", field="format")
-    return name.lower()
+    if columns == UNNAMED:
+        return format
+    if format not in ("", TABLE):
+        raise Refusal(f"Only a table has columns, but the format is {format}.", field="format")
+    return TABLE
 
 
-def read_corpus(path: Path, report: Report, *, name: str = "", format: str = "") -> Iterator[Record]:
+def format_of(files: list[File], chosen: str = "") -> str:
+    return chosen or next((key for key, module in FORMATS.items() if module.recognises(files)), "")
+
+
+def read_corpus(
+    path: Path, report: Report, *, name: str = "", format: str = "", columns: Columns = UNNAMED
+) -> Iterator[Record]:
     """Read a file, folder or zip. `name` is what messages call it, and `format` is recognised if not given."""
     name = name or path.name
     with opened(path, name) as files:
-        report.format = check_format(format) or next((key for key, f in FORMATS.items() if f.recognises(files)), "")
+        report.format = format_of(files, check_format(format, columns))
         if not report.format:
             raise Refusal(
-                f"{name}: This is not plain text (.txt), JSON lines (.jsonl) or an MPQA database. "
-                "If it is one of these under another name, choose the format."
+                f"{name}: This is not plain text (.txt), JSON lines (.jsonl), a table (.csv, .tsv, .xlsx) "
+                "or an MPQA database. If it is one of these under another name, choose the format."
             )
+        options = {"columns": columns} if report.format == TABLE else {}
         count = 0
-        for record in FORMATS[report.format].read(files, report):
+        for record in FORMATS[report.format].read(files, report, **options):
             count += 1
             yield record
         if not count:

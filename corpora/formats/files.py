@@ -18,6 +18,7 @@ from subjsite.errors import Refusal
 
 MAX_FILES = 1_000_000
 MAX_UNPACKED = 8 * 2**30
+ZIP_SIGNATURE = b"PK\x03\x04"
 UTF8_NAME = 0x800  # the flag of a zip's member
 MAX_FILE = 4 * MAX_TEXT  # for a file that is read whole
 CONTROL_CHARACTERS = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]")
@@ -85,7 +86,7 @@ def opened(path: Path, name: str) -> Iterator[list[File]]:
         return
     file = single_file(path, name)
     with file.open() as stream:
-        zipped = file.suffix == ".zip" or stream.read(4) == b"PK\x03\x04"
+        zipped = file.suffix == ".zip" or (stream.read(4) == ZIP_SIGNATURE and file.suffix != ".xlsx")
     if not zipped:
         yield [file]
         return
@@ -94,7 +95,8 @@ def opened(path: Path, name: str) -> Iterator[list[File]]:
     except (BadZipFile, OSError, ValueError, NotImplementedError):
         raise Refusal(f"{name}: The zip is truncated or damaged. Make or download it again.") from None
     with archive:
-        yield _checked(name, list(_members(archive, name)))
+        is_workbook = "xl/workbook.xml" in archive.namelist()
+        yield [file] if is_workbook else _checked(name, list(_members(archive, name)))
 
 
 def _walk(folder: Path) -> Iterator[File]:

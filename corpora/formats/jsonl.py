@@ -86,7 +86,7 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | Non
     name = data.get("name")
     name = str(name) if type(name) is int else _field(data, "name", str)
     record = Record(name.strip() or default_name, text, metadata)
-    record.split = _split(_field(data, "split", str))
+    record.split = split_of(_field(data, "split", str))
     record.subsets = list(dict.fromkeys(_label(subset, "A subset") for subset in _field(data, "subsets", list)))
     if spans := _spans(_field(data, "sentences", list), "sentences"):
         record.sentences = sorted(set(spans))
@@ -221,7 +221,7 @@ def _spans(pairs: list[Any], what: str) -> list[Span]:
     return [(_offset(start, f"A start in {what}"), _offset(end, f"An end in {what}")) for start, end in pairs]
 
 
-def _split(name: str) -> str:
+def split_of(name: str) -> str:
     split = {"validation": "dev", "valid": "dev", "val": "dev"}.get(name.strip().lower(), name.strip().lower())
     if split and split not in records.SPLITS:
         raise Refusal(f"split is “{name}”, but must be one of: {', '.join(records.SPLITS)}.")

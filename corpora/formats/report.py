@@ -15,6 +15,7 @@ class Report:
     def __init__(self) -> None:
         self.format = ""
         self.progress = 0.0
+        self._notes: dict[str, None] = {}
         self._counts: Counter[str] = Counter()
         self._places: dict[str, list[Place]] = {}
 
@@ -26,8 +27,12 @@ class Report:
         if place and len(places) <= EXAMPLES and (place, line) not in places:
             places.append((place, line))
 
+    def note(self, sentence: str) -> None:
+        self._notes[sentence] = None
+
     def warnings(self) -> list[str]:
-        return [f"{message}: {count:,}{_examples(self._places[message])}." for message, count in self._counts.items()]
+        counted = [f"{text}: {count:,}{_examples(self._places[text])}." for text, count in self._counts.items()]
+        return [*self._notes, *counted]
 
 
 def _examples(places: list[Place]) -> str:

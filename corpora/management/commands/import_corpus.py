@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from corpora.analysis import analysis_order
 from corpora.formats import FORMATS
+from corpora.formats.columns import COLUMN_HELP
 from corpora.importing import import_order
 from subjsite.accounts.projects import project_to_write, split_address
 from subjsite.commands import SiteCommand
@@ -20,11 +21,14 @@ class Command(SiteCommand):
         parser.add_argument("path", metavar="PATH", type=Path)
         parser.add_argument("--format", default="", help=f"{', '.join(FORMATS)}; recognised if left out")
         parser.add_argument("--no-analyse", action="store_true", help="leave parsing to the first job that needs it")
+        for role, description in COLUMN_HELP.items():
+            parser.add_argument(f"--{role}-column", default="", metavar="C", help=description)
 
     def run(self, **options: Any) -> dict[str, Any]:
         project_name, name = split_address(options["corpus"])
         path = options["path"].absolute()
-        order = import_order(corpus=name, file_name=path.name, format=options["format"], path=path)
+        columns = {f"{role}_column": options[f"{role}_column"] for role in COLUMN_HELP}
+        order = import_order(corpus=name, file_name=path.name, format=options["format"], path=path, **columns)
         with project_to_write(project_name) as project:
             result = run_now(order, project=project)
         if not options["no_analyse"]:

@@ -1,0 +1,58 @@
+"""What a table's label column becomes: sentence subjectivity, or an attribute of the column's name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from corpora.formats.report import Report
+from corpora.records import MAX_LABEL, subjectivity_of
+from corpora.scheme import MAX_CHOICES
+from subjsite.errors import Refusal
+from subjsite.wording import listed
+
+SUBJECTIVITY = "subjectivity"
+MISSING = {"na", "n/a", "#n/a", "nan", "null"}  # how R, Excel, pandas and databases write an empty cell
+NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)", re.ASCII)
+
+
+def read_labels(column: str, labels: Counter[str], report: Report) -> tuple[str, Mapping[str, Any]]:
+    """The attribute's name, and the value that each spelling of a label stands for."""
+    read = {}
+    for label in labels:
+        with suppress(Refusal):
+            read[label] = subjectivity_of(label)
+    if len(read) == len(labels):
+        return SUBJECTIVITY, read
+    # Models read `subjectivity`, so it must never gain a third value.
+    name = f"{SUBJECTIVITY}-label" if column.casefold() == SUBJECTIVITY else column[:MAX_LABEL]
+    if name != column or sum(labels[label] for label in read) > labels.total() / 2:
+        others = listed(f"“{label[:40]}”" for label in labels if label not in read)
+        report.note(
+            f"The column “{column}” became the attribute {name}, and not sentence subjectivity, "
+            f"because it has labels that are neither subjective nor objective: {others}."
+        )
+    if all(map(NUMBER.fullmatch, labels)):
+        return name, _ratings(labels)
+    return name, one_spelling(labels, "Labels", report)
+
+
+def _ratings(labels: Iterable[str]) -> Mapping[str, Any]:
+    """A few numbers are a scale, whose values the scheme can list and order. Many are measurements."""
+    numbers = {label: float(label) for label in labels}
+    if len(set(numbers.values())) > MAX_CHOICES:
+        return numbers
+    return {label: f"{number + 0:.15g}" for label, number in numbers.items()}
+
+
+def one_spelling(names: Counter[str], what: str, report: Report) -> dict[str, str]:
+    """Read names that differ only in letter case or spacing as the commonest of them."""
+    commonest: dict[str, str] = {}
+    spellings = {}
+    for name, count in names.most_common():
+        spellings[name] = commonest.setdefault(" ".join(name.casefold().split()), name)
+        if spellings[name] != name:
+            message = f"{what} that differ from another only in letter case or spacing, and were read as that one"
+            report.warn(message, f"“{name}” as “{spellings[name]}”", count=count)
+    return spellings

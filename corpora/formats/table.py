@@ -1,0 +1,170 @@
+"""CSV, TSV and XLSX tables: a column of texts, and optionally one of labels and one of annotators."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from corpora.formats import text
+from corpora.formats.columns import Columns, choose, open_table, plain, usual_column
+from corpora.formats.files import File, of_kind
+from corpora.formats.jsonl import split_of
+from corpora.formats.labels import MISSING, one_spelling, read_labels
+from corpora.formats.report import Report, at
+from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
+from corpora.scheme import check_value
+from subjsite.errors import Refusal
+from subjsite.wording import listed
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
+MAX_ROWS = 500_000
+PAPERWORK = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
+# Words in the name of a column that holds, sums up or explains people's labels.
+JUDGEMENT = re.compile(
+    r"\b(label|annotat|rating|rater|score|vote|judge?ment|majority|gold|consensus|adjudicat|aggregat|agree|disagree"
+    r"|conflict|confidence|subjectiv|rationale|(mean|avg|average|median|final|comments?|notes?)\b)"
+)
+
+
+@dataclass(slots=True)
+class Entry:
+    """A row that has a text."""
+
+    file: str
+    line: int
+    text: str
+    label: str
+    annotator: str
+    rest: dict[str, str]  # the other cells that are not empty
+
+
+def recognises(files: list[File]) -> bool:
+    """A stray metadata.csv does not make a folder of texts a table, nor a README a folder of tables texts."""
+    others = [file for file in files if not PAPERWORK.match(PurePosixPath(file.name).name)]
+    return any(file.suffix in SUFFIXES for file in files) and not text.recognises(others)
+
+
+def read(files: list[File], report: Report, columns: Columns) -> Iterator[Record]:
+    """All rows are read first, because the last one can change what the labels mean and which columns are kept."""
+    entries: list[Entry] = []
+    label_column = ""
+    for file in of_kind(files, SUFFIXES, report):
+        with open_table(file, report, columns) as table:
+            with at(file.name):
+                chosen = choose(table.header, columns)
+            _tell_choice(table.header, columns, chosen, report)
+            label_column = label_column or chosen.label
+            for line, cells in table.rows:
+                if len(entries) == MAX_ROWS:
+                    raise Refusal(f"{file.name}: One import can have at most {MAX_ROWS:,} rows. Split it.")
+                if entry := _entry(file.name, line, dict(zip(table.header, cells, strict=True)), chosen, report):
+                    entries.append(entry)
+    attribute, values = read_labels(label_column, Counter(entry.label for entry in entries if entry.label), report)
+    layers = one_spelling(Counter(entry.annotator for entry in entries if entry.annotator), "Annotators", report)
+    items = _items(entries)
+    hidden = _revealing_columns(items, values, report) if layers else set()
+    numbers: Counter[str] = Counter()
+    for done, item in enumerate(items):
+        report.progress = done / len(items)
+        first = item[0]
+        numbers[stem := PurePosixPath(first.file).stem] += 1
+        metadata = {key: value for key, value in first.rest.items() if key not in hidden}
+        with at(first.file, first.line):
+            record = Record(f"{stem}-{numbers[stem]}", first.text, metadata, _split(metadata))
+        for layer, value in _labels(item, values, layers, report).items():
+            record.sentences = [(0, len(record.text))]
+            record.layers[layer] = LayerState(GOLD if layer == GOLD else "imported")
+            record.annotations.append(Draft(SENTENCE, 0, len(record.text), {attribute: value}, layer=layer))
+        yield record
+
+
+def _tell_choice(header: list[str], asked: Columns, chosen: Columns, report: Report) -> None:
+    for role in ("label", "annotator"):
+        name = getattr(chosen, role)
+        if name and not getattr(asked, role):
+            report.note(f"The column “{name}” was taken as the {role} column.")
+        elif not name and (usual := usual_column(header, role)) and usual not in vars(chosen).values():
+            report.note(f"The column “{usual}” was read as metadata, because it was not chosen as the {role} column.")
+
+
+def _entry(file: str, line: int, cells: dict[str, str], columns: Columns, report: Report) -> Entry | None:
+    if all(name == cell for name, cell in cells.items()):
+        report.warn("Repeats of the header that were skipped", file, line)
+        return None
+    words, label, annotator = (cells.pop(name, "") for name in (columns.text, columns.label, columns.annotator))
+    if not words:
+        report.warn("Rows without a text that were skipped", file, line)
+        return None
+    if label.casefold() in MISSING:
+        report.warn(f"Rows whose label “{label}” was read as no label", file, line)
+        label = ""
+    with at(file, line):
+        check_value(columns.label, label)
+        if columns.annotator and label and not annotator:
+            raise Refusal(f"The row has a label, but nobody in the column “{columns.annotator}”. Fill it in.")
+        if len(annotator) > MAX_LABEL:
+            raise Refusal(f"The annotator's name is longer than {MAX_LABEL} characters. Is it the right column?")
+    return Entry(file, line, words, label, annotator, {name: cell for name, cell in cells.items() if cell})
+
+
+def _items(entries: list[Entry]) -> list[list[Entry]]:
+    if not any(entry.annotator for entry in entries):
+        return [[entry] for entry in entries]
+    items: dict[str, list[Entry]] = {}
+    for entry in entries:
+        items.setdefault(entry.text, []).append(entry)
+    return list(items.values())
+
+
+def _labels(item: list[Entry], values: Mapping[str, Any], layers: dict[str, str], report: Report) -> dict[str, Any]:
+    """Each layer's label for one item."""
+    labels: dict[str, Any] = {}
+    for entry in item:
+        if not entry.label:
+            continue
+        layer = GOLD if entry.annotator.casefold() in ("", GOLD) else layers[entry.annotator]
+        if layer in labels:
+            how = "the same label" if labels[layer] == values[entry.label] else "another label"
+            message = f"Rows in which an annotator gives a text {how} a second time, where only the first was kept"
+            report.warn(message, entry.file, entry.line)
+        labels.setdefault(layer, values[entry.label])
+    return labels
+
+
+def _revealing_columns(items: list[list[Entry]], values: Mapping[str, Any], report: Report) -> set[str]:
+    """The columns that cannot be metadata, which every annotator sees.
+
+    A column goes as a whole: keeping it only where an item's rows agree would show what they agree on.
+    """
+    cells: dict[str, set[str]] = {}
+    varying = set()
+    for first, *others in items:
+        for name, cell in first.rest.items():
+            cells.setdefault(name, set()).add(cell.casefold())
+        for other in others:
+            varying.update(name for name, _ in first.rest.items() ^ other.rest.items())
+    labels = {str(label).casefold() for pair in values.items() for label in pair}
+    judging = {
+        name
+        for name, found in cells.items()
+        if name not in varying and (JUDGEMENT.search(plain(name)) or _mostly_labels(found, labels))
+    }
+    for names, reason in ((varying, "differ between the rows of an item"), (judging, "seem to hold labels")):
+        if names:
+            shown = listed(sorted(names), 20)
+            report.note(f"Columns that were left out, because annotators see metadata and they {reason}: {shown}.")
+    return varying | judging
+
+
+def _mostly_labels(cells: set[str], labels: set[str]) -> bool:
+    """A majority's column has the labels' own values, and perhaps one for a tie."""
+    return len(cells & labels) > len(cells) / 2
+
+
+def _split(metadata: dict[str, str]) -> str:
+    with suppress(Refusal):  # any other value is only metadata
+        return split_of(next((cell for name, cell in metadata.items() if name.casefold() == "split"), ""))
+    return ""
