@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from classifiers.algorithms.explanation import Explanation, explain, explain_all
 from classifiers.algorithms.rules import WITHOUT_SENSES
 from classifiers.algorithms.scores import LABELS, UNDECIDED
-from classifiers.models import ModelVersion
+from classifiers.models import Application, ModelVersion
 from classifiers.versions import load
 from corpora.analysis import BATCH_CHARACTERS, parses_of
 from corpora.layers import free_layer_name
@@ -100,18 +101,31 @@ def _counts(predictions: QuerySet[Annotation]) -> Counter[str]:
 def _publish(run: Run, version: ModelVersion, layer: Layer, counts: Counter[str]) -> None:
     """Show the layer in place of this model's earlier one, keeping the earlier predictions for other documents."""
     Corpus.objects.select_for_update(no_key=True).get(pk=layer.corpus_id)
-    counts = counts.copy()
     if earlier := version.applications.filter(layer__corpus=layer.corpus_id).first():
         kept = Annotation.objects.filter(layer=earlier.layer_id).exclude(
             document__in=layer.annotations.values("document")
         )
-        counts.update(_counts(kept))
         kept.update(layer=layer)
         Layer.objects.filter(pk=earlier.layer_id).update(name=f"replaced by job {run.job.pk}", staged_by=run.job)
         earlier.delete()
     layer.name, layer.staged_by = free_layer_name(layer.corpus_id, str(version)), None
     layer.save()
-    version.applications.create(layer=layer, counts=dict(counts))
+    version.applications.create(layer=layer, counts=None if earlier else dict(counts))
+
+
+def forget_counts(corpus: int, **_: Any) -> None:
+    Application.objects.filter(layer__corpus=corpus).update(counts=None)
+
+
+def with_counts(application: Application) -> Application:
+    """Count the predictions again, if documents have changed since the last time."""
+    if application.counts is None:
+        with transaction.atomic():
+            locked = Application.objects.select_for_update().filter(pk=application.pk)
+            list(locked)  # a deletion that is under way must either be counted or clear this count
+            application.counts = dict(_counts(application.layer.annotations.filter(document__deleted_at=None)))
+            locked.update(counts=application.counts)
+    return application
 
 
 def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list[tuple[Document, Explanation]]:

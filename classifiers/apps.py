@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_delete
 
+from corpora.signals import documents_changed
+
 
 class ClassifiersConfig(AppConfig):
     name = "classifiers"
@@ -9,3 +11,4 @@ class ClassifiersConfig(AppConfig):
         from classifiers import applying, evaluating, training, versions  # noqa: F401  (they register kinds of job)
 
         post_delete.connect(versions.delete_file, sender="classifiers.ModelVersion")
+        documents_changed.connect(applying.forget_counts)

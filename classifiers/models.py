@@ -59,7 +59,7 @@ class Application(models.Model):
 
     model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="applications")
     layer = models.OneToOneField(Layer, models.CASCADE, related_name="application")
-    counts = models.JSONField(help_text="Documents, and predictions by label.")
+    counts = models.JSONField(null=True, help_text="Documents, and predictions by label. Null when out of date.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = InProject.as_manager()

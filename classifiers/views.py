@@ -3,7 +3,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from classifiers.applying import PREDICTIONS, classify_texts, classifying_order, explain_stored
+from classifiers.applying import PREDICTIONS, classify_texts, classifying_order, explain_stored, with_counts
 from classifiers.evaluating import evaluation_order
 from classifiers.forms import PasteForm, RuleTrainingForm, SenseTrainingForm
 from classifiers.models import Application, ModelVersion
@@ -54,10 +54,14 @@ def model(request: SignedIn, pk: int) -> HttpResponse:
 def predictions(request: SignedIn, pk: int) -> HttpResponse:
     """The sentences behind the counts of a model's layer."""
     layer = fetch(request.user, Layer.objects.select_related("corpus__project"), pk=pk, application__isnull=False)
-    application = Application.objects.select_related("model").get(layer=layer)
+    application = with_counts(Application.objects.select_related("model").get(layer=layer))
     shown = request.GET.get("show", "")
     shown = shown if shown in PREDICTIONS else next(iter(PREDICTIONS))
-    rows = layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None).order_by("document", "start").values_list("document", "start")
+    rows = (
+        layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None)
+        .order_by("document", "start")
+        .values_list("document", "start")
+    )
     page = page_of(request, rows, size=25)
     documents = Document.objects.in_bulk({document for document, _ in page})
     return project_page(

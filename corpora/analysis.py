@@ -82,6 +82,9 @@ def _parse(ids: list[int], *, again: bool = False) -> list[tuple[Document, Parse
 
 @transaction.atomic
 def _store(parsed: list[tuple[Document, Parse]]) -> None:
+    locked = Document.objects.filter(pk__in=[document.pk for document, _ in parsed]).select_for_update(no_key=True)
+    boundaries = dict(locked.order_by("pk").values_list("pk", "sentences"))
+    parsed = [(d, parse) for d, parse in parsed if boundaries.get(d.pk, ...) == d.sentences]  # not corrected meanwhile
     rows = [
         Analysis(
             document=document,
@@ -95,4 +98,4 @@ def _store(parsed: list[tuple[Document, Parse]]) -> None:
     Analysis.objects.bulk_create(rows, ignore_conflicts=True)  # another job may have wanted the same documents
     for document, parse in parsed:
         if document.sentences is None:
-            Document.objects.filter(pk=document.pk, sentences__isnull=True).update(sentences=parse.sentences)
+            Document.objects.filter(pk=document.pk).update(sentences=parse.sentences)

@@ -11,6 +11,7 @@ from django.http import Http404
 from corpora.layers import layer_of
 from corpora.models import Annotation, Change, Document, Layer, ProjectScheme
 from corpora.records import GOLD, Draft
+from corpora.scheme import Scheme
 from subjsite.accounts.access import require
 from subjsite.accounts.models import Role, User
 from subjsite.errors import Conflict, Refusal
@@ -42,12 +43,11 @@ def add_annotation(
     *, author: User, document: Document, layer: Layer, request_key: UUID | None = None, **fields: Any
 ) -> Annotation:
     """A repeat of an earlier `request_key` adds nothing, and returns what the first request added."""
-    if request_key:
-        Layer.objects.select_for_update(no_key=True).get(pk=layer.pk)  # the first may still be on its way
-        if earlier := layer.annotations.filter(request_key=request_key).first():
-            return earlier
+    scheme = _take_turn(document.project_id)
+    if request_key and (earlier := layer.annotations.filter(request_key=request_key).first()):
+        return earlier
     annotation = Annotation(document=document, layer=layer, request_key=request_key, **fields)
-    _check(annotation, linked_before={})
+    _check(annotation, scheme, linked_before={})
     annotation.save(force_insert=True)
     _record(author, annotation, before=None, after=annotation.state())
     return annotation
@@ -55,11 +55,12 @@ def add_annotation(
 
 @transaction.atomic
 def change_annotation(*, author: User, annotation: Annotation, revision: int, **changes: Any) -> Annotation:
+    scheme = _take_turn(annotation.project_id)
     _claim(author, annotation, revision)
     before = annotation.state()
     for name, value in changes.items():
         setattr(annotation, name, value)
-    _check(annotation, linked_before=before["links"])
+    _check(annotation, scheme, linked_before=before["links"])
     _save(author, annotation, before)
     return annotation
 
@@ -67,8 +68,9 @@ def change_annotation(*, author: User, annotation: Annotation, revision: int, **
 @transaction.atomic
 def delete_annotation(*, author: User, annotation: Annotation, revision: int) -> None:
     """Delete the annotation, and the links to it."""
+    _take_turn(annotation.project_id)
     _claim(author, annotation, revision)
-    for other in _neighbours(annotation).exclude(links={}).exclude(pk=annotation.pk).select_for_update():
+    for other in _neighbours(annotation).exclude(links={}).exclude(pk=annotation.pk):
         before = other.state()
         kept = {slot: [pk for pk in ids if pk != annotation.pk] for slot, ids in other.links.items()}
         other.links = {slot: ids for slot, ids in kept.items() if ids}
@@ -77,25 +79,30 @@ def delete_annotation(*, author: User, annotation: Annotation, revision: int) ->
     annotation.delete()
 
 
+def _take_turn(project_id: int) -> Scheme:
+    """Lock the scheme first, so that no edit slips past a rename, a deletion of its target or its own repeat."""
+    return ProjectScheme.of(project_id, lock=True)
+
+
 def _neighbours(annotation: Annotation) -> QuerySet[Annotation]:
     return Annotation.objects.filter(document=annotation.document_id, layer=annotation.layer_id)
 
 
 def _claim(author: User, annotation: Annotation, revision: int) -> None:
-    """Lock the row, and refuse an edit that is not the author's to make or that rests on an older revision."""
+    """Refuse an edit that is not the author's to make or that rests on an older revision."""
     require_writable(author, annotation.layer, annotation.project_id)
-    if not (current := Annotation.objects.select_for_update().filter(pk=annotation.pk).first()):
+    if not (current := Annotation.objects.filter(pk=annotation.pk).first()):
         raise Http404
     if not current.revision == annotation.revision == revision:
         raise Conflict("This span changed after you opened it. Compare the two versions.", current=current.as_data())
 
 
-def _check(annotation: Annotation, *, linked_before: dict[str, list[int]]) -> None:
+def _check(annotation: Annotation, scheme: Scheme, *, linked_before: dict[str, list[int]]) -> None:
     """Links that it had already are not checked again: an import may have given them any target."""
     annotation.links = {slot: ids for slot, ids in annotation.links.items() if ids}
     draft = Draft(**annotation.state())
     draft.check_offsets(annotation.document.length)
-    kind = ProjectScheme.of(annotation.project_id).check(draft)
+    kind = scheme.check(draft)
     new = [
         (slot, pk)
         for slot in kind.links
@@ -121,6 +128,7 @@ def _record(author: User, annotation: Annotation, *, before: State | None, after
         document_id=annotation.document_id,
         layer_id=annotation.layer_id,
         annotation_id=annotation.pk,
+        revision=annotation.revision,
         author=author,
         before=before,
         after=after,

@@ -10,6 +10,7 @@ from corpora.analysis import BATCH_CHARACTERS, analyse_batch, parses_of
 from corpora.labels import labelled, layers_read
 from corpora.models import Analysis, Document, Layer
 from corpora.records import SENTENCE, Span, check_span, text_hash, trimmed
+from corpora.signals import documents_changed
 from subjsite.accounts.models import User
 from subjsite.errors import Conflict, Refusal
 from subjsite.jobs.models import Job
@@ -64,6 +65,7 @@ def correct_sentences(
         document.save(update_fields=["sentences"])
         Analysis.objects.filter(document=document).delete()
         removed, _ = document.annotations.filter(layer__kind=Layer.Kind.MODEL).delete()
+        documents_changed.send(Document, corpus=document.corpus_id)
     return Correction(document, True, removed, _reanalyse(author, document))
 
 

@@ -10,6 +10,7 @@ from corpora.formats.jsonl import _check_nesting
 from corpora.models import Corpus, Document, Facet
 from corpora.records import MAX_LABEL
 from corpora.selection import MAX_BATCH
+from corpora.signals import documents_changed
 from corpora.storing import index_facets
 from subjsite.database import batched, delete_in_batches
 from subjsite.errors import Refusal
@@ -54,6 +55,7 @@ def delete_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
         ids = list(corpus.documents.shown().filter(pk__in=ids).values_list("pk", flat=True))
         deleted += Document.objects.filter(pk__in=ids).update(deleted_at=now)
         Facet.objects.filter(document__in=ids).delete()
+    documents_changed.send(Corpus, corpus=corpus.pk)
     return deleted
 
 
@@ -65,6 +67,7 @@ def restore_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
         rows = list(binned.only("corpus", "metadata", "subsets"))
         index_facets(rows)
         restored += Document.objects.filter(pk__in=[row.pk for row in rows]).update(deleted_at=None)
+    documents_changed.send(Corpus, corpus=corpus.pk)
     return restored
 
 

@@ -46,7 +46,7 @@ def revert(*, author: User, change: Change, and_later: bool = False) -> None:
 
 
 def _unused_revision(document: Document, annotation_id: int) -> int:
-    return document.changes.filter(annotation_id=annotation_id).count() + 2
+    return document.changes.filter(annotation_id=annotation_id).latest("pk").revision + 1
 
 
 def differences(change: Change) -> list[str]:

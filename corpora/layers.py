@@ -27,13 +27,11 @@ def free_layer_name(corpus_id: int, wanted: str) -> str:
 
 
 def layer_of(user: User, corpus_id: int) -> Layer:
-    """The user's own layer. One that was exported under their name and imported here is theirs again."""
+    """The user's own layer. An imported one of that name is not theirs: anyone can choose a user name."""
     layers = Layer.objects.filter(corpus=corpus_id)
     if own := layers.filter(user=user).first():
         return own
     with transaction.atomic():
         Corpus.objects.select_for_update(no_key=True).get(pk=corpus_id)
-        if not layers.filter(user=user).exists():
-            layers.filter(kind=Layer.Kind.ANNOTATOR, user=None, name=user.username).update(user=user, staged_by=None)
         defaults = {"name": free_layer_name(corpus_id, user.username), "kind": Layer.Kind.ANNOTATOR}
         return layers.get_or_create(corpus_id=corpus_id, user=user, defaults=defaults)[0]

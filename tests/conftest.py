@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 from django.core.management import call_command
 from django.test import Client
 from hypothesis import HealthCheck, settings
@@ -25,6 +26,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 TEXT = "Critics denounced the plan. It passed on Monday."
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    cache.clear()
 
 
 @pytest.fixture

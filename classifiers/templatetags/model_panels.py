@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 
+from classifiers.applying import with_counts
 from classifiers.models import Application
 from corpora.models import Layer
 from subjsite.accounts.models import Project, User
@@ -17,4 +18,4 @@ def model_table(project: Project, limit: int = 200) -> dict[str, Any]:
 @register.inclusion_tag("classifiers/_applications.html")
 def prediction_table(user: User, **narrowed: Any) -> dict[str, Any]:
     applications = Application.objects.filter(layer__in=Layer.objects.visible_to(user), **narrowed)
-    return {"applications": applications.select_related("model", "layer__corpus")[:20]}
+    return {"applications": list(map(with_counts, applications.select_related("model", "layer__corpus")[:20]))}

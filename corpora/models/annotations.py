@@ -113,6 +113,7 @@ class Change(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="changes")
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="changes")
     annotation_id = models.BigIntegerField(help_text="Not a foreign key: the history outlives the annotation.")
+    revision = models.PositiveIntegerField(db_default=1, default=1, help_text="The annotation's, at its last.")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
     before = models.JSONField(null=True)

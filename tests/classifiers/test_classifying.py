@@ -3,8 +3,9 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from classifiers.applying import classifying_order
+from classifiers.applying import classifying_order, with_counts
 from classifiers.models import Application
+from corpora.curating import delete_documents, restore_documents
 from corpora.models import Annotation, Document, Layer
 from subjsite.jobs.queueing import cancel_job, enqueue, tidy_ended_jobs
 from subjsite.jobs.running import execute
@@ -36,7 +37,17 @@ def test_classifying_again_replaces_the_layer_and_keeps_other_documents_predicti
     command("classify", "lab/rules", "--corpus", "news", *narrowed)
     assert predictions() == before
     assert Layer.objects.filter(kind=Layer.Kind.MODEL).count() == 1
-    assert Application.objects.get().counts == COUNTS
+    assert with_counts(Application.objects.get()).counts == COUNTS
+
+
+def test_the_counts_follow_documents_into_the_bin_and_out_again(rules, news, command, browse_as, viewer):
+    command("classify", "lab/rules", "--corpus", "news")
+    pages, url, first = browse_as(viewer), Application.objects.get().get_absolute_url(), news.documents.earliest("pk")
+    delete_documents(corpus=news, documents=[first.pk])
+    assert "1 subjective" in pages.get(url).text
+    assert first.get_absolute_url() not in pages.get(url).text
+    restore_documents(corpus=news, documents=[first.pk])
+    assert "2 subjective" in pages.get(url).text
 
 
 @pytest.mark.parametrize("classified_before", [False, True])

@@ -1,0 +1,6 @@
+"""What the apps above this one may want to hear of."""
+
+from django.dispatch import Signal
+
+# Documents of the corpus whose id is `corpus` were deleted or restored, or lost their predictions.
+documents_changed = Signal()
