@@ -144,19 +144,22 @@ def test_history_reverts_and_a_flagged_comment_reaches_the_discussion_page(edit,
     expect(page.locator("form.card")).to_contain_text("Critics Is this <b>negative</b>?")
 
 
-def test_one_more_span_among_a_thousand_redraws_one_line_and_one_row(edit, desk):
-    text = f"{TEXT}\n" * 1700
+def test_among_a_thousand_spans_one_more_redraws_one_line_and_the_list_reaches_the_last(edit, desk):
     spans = [{"type": "agent", "start": 75 * n, "end": 75 * n + 7} for n in range(1000)]
-    [document] = desk.documents({"text": text, "annotations": spans})
+    [document] = desk.documents({"text": f"{TEXT}\n" * 1700, "annotations": spans})
     page, _ = edit(document, "?layer=gold")
-    expect(page.locator("#list > div")).to_have_count(1000)
     press(page, "ArrowRight ArrowRight")
     watch = """window.touched = new Set();
-      const note = (changes) => changes.forEach(({ target, addedNodes }) =>
-        target.id === "list" ? addedNodes.forEach((row) => touched.add(row)) : touched.add(target));
-      for (const id of ["text", "list"])
-        new MutationObserver(note).observe(document.getElementById(id), { childList: true, subtree: true });"""
+      new MutationObserver((changes) => changes.forEach(({ target }) => touched.add(target)))
+        .observe(document.getElementById("text"), { childList: true, subtree: true });"""
     page.evaluate(watch)
     press(page, "o")
     saved(page)
-    assert page.evaluate("touched.size") == 2
+    assert page.evaluate("touched.size") == 1
+    assert page.locator("#list [role=option]").count() < 100
+
+    page.locator("#list").evaluate("list => list.scrollTop = list.scrollHeight")
+    page.locator("#list [aria-posinset='1001']").click()
+    expect(page.locator("#text .chip.chosen")).to_be_in_viewport()
+    press(page, "k")
+    expect(page.locator("#list [aria-selected=true]")).to_have_attribute("aria-posinset", "1000")

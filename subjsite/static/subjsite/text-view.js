@@ -122,7 +122,10 @@ export class TextView {
 
   /** Tint these [start, end] pairs, with the style that text.css gives the name. */
   highlight(name, parts) {
-    CSS.highlights?.set(name, new Highlight(...parts.map(([start, end]) => this.rangeOf(start, end))));
+    if (!CSS.highlights) return;
+    if (!CSS.highlights.has(name)) CSS.highlights.set(name, new Highlight());
+    CSS.highlights.get(name).clear();
+    for (const [start, end] of parts) CSS.highlights.get(name).add(this.rangeOf(start, end));
   }
 
   /** Scroll an offset into view, unless it is there. */

@@ -1,44 +1,59 @@
-// The side list of spans. It keeps a row for each state, so that an edit touches one row.
+// The side list of spans. Only the rows near the window exist, so a thousand spans cost no more than twenty.
 import { chipFor, quote } from "../describe.js";
 import { element } from "../dom.js";
 
+const ROW = 26; // pixels
+const SPARE = 10; // rows beyond each edge
+
 export class SpanList {
   rows = new WeakMap();
+  items = [];
+  top = 0;
 
   constructor(root, text, markOf, pick) {
-    Object.assign(this, { root, text, markOf, pick });
+    Object.assign(this, { root, text, markOf, pick, sheet: element("div", { role: "none" }) });
+    root.append(this.sheet);
+    root.style.setProperty("--row", `${ROW}px`);
+    root.addEventListener("scroll", () => this.scrolled());
+    new ResizeObserver(() => this.scrolled()).observe(root);
+  }
+
+  /** The list is measured here and not in `draw`, where that would force a layout of the whole page. */
+  scrolled() {
+    [this.top, this.height] = [this.root.scrollTop, this.root.clientHeight];
+    this.draw();
   }
 
   rowOf(item) {
     const { state } = item;
     if (!this.rows.has(state)) {
       const mark = this.markOf(item);
-      const row = element("div", { role: "option", onclick: () => this.pick(item) }, mark.label && chipFor(mark, state.start === state.end), quote(state, this.text));
-      row.title = [state.type, ...Object.values(state.attributes)].join(", ");
-      this.rows.set(state, row);
+      const title = [state.type, ...Object.values(state.attributes)].join(", ");
+      const label = mark.label && chipFor(mark, state.start === state.end);
+      this.rows.set(state, element("div", { role: "option", title, onclick: () => this.pick(item) }, label, quote(state, this.text)));
     }
     return this.rows.get(state);
   }
 
   show(items, active) {
-    const rows = items.map((item) => this.rowOf(item));
-    const wanted = new Set(rows);
-    for (const row of [...this.root.children]) if (!wanted.has(row)) row.remove();
-    let next = this.root.firstChild;
-    for (const row of rows) {
-      if (row === next) next = row.nextSibling;
-      else this.root.insertBefore(row, next);
-    }
-    if (this.chosen) this.chosen.ariaSelected = "false";
-    this.chosen = items.includes(active) ? this.rowOf(active) : null;
-    if (this.chosen) this.chosen.ariaSelected = "true";
+    Object.assign(this, { items, active });
+    this.draw();
+  }
+
+  draw() {
+    const { items, sheet } = this;
+    const first = Math.max(Math.min(Math.floor(this.top / ROW), items.length) - SPARE, 0);
+    const rows = items.slice(first, first + Math.ceil((this.height ?? 0) / ROW) + 2 * SPARE).map((item, index) => {
+      const place = { ariaPosInSet: first + index + 1, ariaSetSize: items.length, ariaSelected: String(item === this.active) };
+      return Object.assign(this.rowOf(item), place);
+    });
+    Object.assign(sheet.style, { height: `${items.length * ROW}px`, paddingTop: `${first * ROW}px` });
+    if (rows.length !== sheet.children.length || rows.some((row, index) => row !== sheet.children[index])) sheet.replaceChildren(...rows);
   }
 
   /** Scrolls the list alone. scrollIntoView would move the page too. */
   reveal() {
-    const { root, chosen } = this;
-    if (!chosen || root.hidden) return;
-    const top = chosen.offsetTop - root.scrollTop;
-    if (top < 0 || top + chosen.offsetHeight > root.clientHeight) root.scrollTop += top - root.clientHeight / 2;
+    const top = this.items.indexOf(this.active) * ROW;
+    if (top >= 0 && (top < this.top || top + ROW > this.top + this.height)) this.root.scrollTop = top - this.height / 2;
   }
 }
