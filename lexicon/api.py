@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from corpora.api.corpora import SelectionSerializer
 from corpora.models import Analysis, Document
 from corpora.text.parse import Parse
-from lexicon import bootstrapping, concordance_api
+from lexicon import agreement_api, bootstrapping, concordance_api
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS, Matcher
 from lexicon.lexicons import clues_of, entries_of, lexicon_import_order, lexicons_named, make_default
 from lexicon.models import BootstrapRun, Candidate, Entry, Lexicon
@@ -168,6 +168,7 @@ urlpatterns = [
     path("projects/<str:slug>/concordance/", concordance_api.Hits.as_view()),
     path("projects/<str:slug>/concordance.csv", concordance_api.Download.as_view(), name="concordance-csv"),
     path("projects/<str:slug>/concordance/labels/", concordance_api.Labels.as_view()),
+    path("projects/<str:slug>/judgements/agreement/", agreement_api.JudgementAgreement.as_view()),
     path("bootstrap-runs/", Runs.as_view()),
     path("bootstrap-runs/<int:pk>/", OneRun.as_view(), name="bootstrap-run-json"),
 ]

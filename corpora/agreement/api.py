@@ -1,0 +1,105 @@
+"""Agreement over REST."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from django.http import HttpResponse
+from django.urls import path
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.agreement import serializers
+from corpora.agreement.charts import charts_of
+from corpora.agreement.downloads import csv_of, latex_of
+from corpora.agreement.measuring import cases_of, fetch_measurable, measure, stored_report
+from corpora.agreement.serializers import AgreementDownloadFilter, narrowing_in, options_in
+from corpora.agreement.tables import Table, tables_of
+from subjsite.errors import Refusal
+from subjsite.rest.views import Endpoint
+from subjsite.wording import listed
+
+T = TypeVar("T")
+CHART_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"  # matplotlib styles inline
+
+
+class Agreement(Endpoint):
+    @extend_schema(parameters=[serializers.AgreementFilter], responses=serializers.AgreementSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Every figure of the dashboard. A blind annotator gets 403."""
+        corpus = fetch_measurable(self.user, pk)
+        return Response(measure(corpus, options_in(self.query(serializers.AgreementFilter))))
+
+
+class AgreementCases(Endpoint):
+    @extend_schema(
+        parameters=[serializers.AgreementCaseFilter], responses=serializers.AgreementCaseSerializer(many=True)
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        """The disagreements behind a figure."""
+        corpus, query = fetch_measurable(self.user, pk), self.query(serializers.AgreementCaseFilter)
+        cases = cases_of(corpus, options_in(query), query["of"], narrowing_in(query))
+        return self.get_paginated_response(self.paginate_queryset(cases))
+
+
+class Download(Endpoint):
+    def report(self, pk: int) -> tuple[dict[str, Any], str]:
+        corpus, query = fetch_measurable(self.user, pk), self.query(AgreementDownloadFilter)
+        if report := stored_report(corpus, query["key"]) if query["key"] else measure(corpus, options_in(query)):
+            return report, query["table"]
+        raise Refusal("These figures are no longer kept. Open the dashboard again.", field="key")
+
+    def tables(self, pk: int) -> tuple[list[Table], str]:
+        report, name = self.report(pk)
+        tables = tables_of(report)
+        return [_one_of(tables, name)] if name else list(tables.values()), name
+
+    def file(self, content: bytes, name: str, suffix: str, kind: str) -> HttpResponse:
+        file_name = f"agreement{'-' * bool(name)}{name}.{suffix}"
+        headers = {
+            "Content-Disposition": content_disposition_header(suffix != "svg", file_name),
+            "Cache-Control": "private, max-age=86400" if self.request.query_params.get("key") else "no-store",
+        }
+        return HttpResponse(content, content_type=f"{kind}; charset=utf-8", headers=headers)
+
+
+class AgreementCsv(Download):
+    @extend_schema(parameters=[AgreementDownloadFilter], responses={(200, "text/csv"): str})
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        tables, name = self.tables(pk)
+        return self.file(csv_of(tables), name, "csv", "text/csv")
+
+
+class AgreementLatex(Download):
+    @extend_schema(parameters=[AgreementDownloadFilter], responses={(200, "text/x-tex"): str})
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        tables, name = self.tables(pk)
+        return self.file(latex_of(tables), name, "tex", "text/x-tex")
+
+
+class AgreementChart(Download):
+    @extend_schema(parameters=[AgreementDownloadFilter], responses={(200, "image/svg+xml"): str})
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        report, name = self.report(pk)
+        charts = charts_of(report)
+        name = name or next(iter(charts), "labels-pairs")
+        response = self.file(_one_of(charts, name)(), name, "svg", "image/svg+xml")
+        response.headers["Content-Security-Policy"] = CHART_POLICY
+        return response
+
+
+def _one_of(choices: Mapping[str, T], name: str) -> T:
+    if name not in choices:
+        others = f"Choose from: {listed(choices, 20)}." if choices else "No two people's work can be compared yet."
+        raise Refusal(f"There is no “{name}”. {others}", field="table")
+    return choices[name]
+
+
+urlpatterns = [
+    path("corpora/<int:pk>/agreement/", Agreement.as_view(), name="agreement-json"),
+    path("corpora/<int:pk>/agreement/cases/", AgreementCases.as_view()),
+    path("corpora/<int:pk>/agreement.csv", AgreementCsv.as_view(), name="agreement-csv"),
+    path("corpora/<int:pk>/agreement.tex", AgreementLatex.as_view(), name="agreement-latex"),
+    path("corpora/<int:pk>/agreement.svg", AgreementChart.as_view(), name="agreement-svg"),
+]

@@ -1,0 +1,67 @@
+"""Tables as CSV, as LaTeX and as plain text."""
+
+from collections.abc import Iterable, Iterator
+
+from corpora.agreement.measures.figures import RESAMPLES
+from corpora.agreement.tables import Table
+from subjsite.spreadsheets import as_csv
+
+INTERVALS = f"Ranges are 95% intervals from {RESAMPLES:,} seeded resamples of the documents."
+LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "*": "{*}"}
+    | {"α": r"$\alpha$", "κ": r"$\kappa$", "‖": r"$\|$", "“": "``", "”": "''", "’": "'"}
+)
+
+
+def csv_of(tables: Iterable[Table]) -> bytes:
+    """A line for each number, unrounded."""
+    lines: list[list[object]] = [["table", "row", "measure", "value", "low", "high", "count", "undefined"]]
+    for table in tables:
+        for row in table.rows:
+            name = " / ".join(map(str, row[: table.names]))
+            for heading, cell in list(zip(table.headings, row, strict=True))[table.names :]:
+                if figure := cell.figure:
+                    ends = figure["interval"] or (None, None)
+                    lines.append(
+                        [table.title, name, heading, figure["value"], *ends, figure["count"], figure["reason"]]
+                    )
+                elif cell.value != "":
+                    lines.append([table.title, name, heading, cell.value, None, None, None, None])
+    return as_csv(lines)
+
+
+def latex_of(tables: Iterable[Table]) -> bytes:
+    """It needs no package."""
+    return "\n".join(line for table in tables for line in _latex(table)).encode()
+
+
+def text_of(table: Table) -> Iterator[str]:
+    rows = [table.headings, *([one_line(cell) for cell in row] for row in table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield table.title
+    for row in rows:
+        yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+    yield from (f"  {note}" for note in table.all_notes())
+    yield ""
+
+
+def _latex(table: Table) -> Iterator[str]:
+    def line(cells: Iterable[object]) -> str:
+        return " & ".join(map(_escaped, cells)) + r" \\"
+
+    has_intervals = any(cell.figure and cell.figure["interval"] for row in table.rows for cell in row)
+    caption = " ".join([f"{table.title}.", *table.all_notes(), *[INTERVALS] * has_intervals])
+    columns = "l" * table.names + "r" * (len(table.headings) - table.names)
+    yield from (r"\begin{table}", r"\centering\small", rf"\begin{{tabular}}{{{columns}}}", r"\hline")
+    yield from (line(table.headings), r"\hline", *map(line, table.rows), r"\hline", r"\end{tabular}")
+    yield from (rf"\caption{{{_escaped(caption)}}}", r"\end{table}", "")
+
+
+def _escaped(text: object) -> str:
+    return one_line(text).translate(LATEX)
+
+
+def one_line(text: object) -> str:
+    return "".join(c for c in " ".join(str(text).split()) if c.isprintable())

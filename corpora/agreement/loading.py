@@ -1,0 +1,119 @@
+"""Reading a corpus's work from the database, as it stands and as it stood, and noticing when it changes."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import connection
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Sum, TextField
+from django.db.models.functions import Cast
+
+from corpora import subjectivity
+from corpora.agreement.work import Rater, Text, Work
+from corpora.models import Annotation, Change, Completion, Corpus, Document, Layer, ProjectScheme
+from corpora.selection import Selection
+from subjsite.accounts.projects import named
+from subjsite.jsontext import dump_json
+
+PEOPLE = (Layer.Kind.ANNOTATOR, Layer.Kind.IMPORTED)
+
+
+def model_layers(corpus: Corpus) -> QuerySet[Layer]:
+    return corpus.layers.shown().filter(kind=Layer.Kind.MODEL).order_by("name")
+
+
+class Scope:
+    """The documents and layers that count: the people's, gold, and the model's layer called `against`."""
+
+    def __init__(self, corpus: Corpus, *, against: str = "", subsets: Sequence[str] = (), split: str = "") -> None:
+        if subsets or split:
+            Selection.named(corpus.project, [corpus.name], subsets, split)  # refuses what selects nothing
+        self.corpus, self.documents = corpus, Selection([corpus.pk], list(subsets), split).documents()
+        layers = sorted(corpus.layers.shown(), key=lambda layer: _naturally(layer.name))
+        self.people = [layer for layer in layers if layer.kind in PEOPLE]
+        self.layers = self.people + [layer for layer in layers if layer.kind == Layer.Kind.GOLD]
+        if against and against not in (layer.name for layer in self.layers[len(self.people) :]):
+            self.layers.append(named(model_layers(corpus), against, field="against"))
+
+    def work(self) -> Work:
+        annotations, completions = self._rows(Annotation.objects), self._rows(Completion.any_work)
+        touched = [Exists(rows.filter(document=OuterRef("pk"))) for rows in (annotations, completions)]
+        texts = self.documents.filter(touched[0] | touched[1]).values_list(*Text._fields)
+        as_json = [Cast(name, TextField()) for name in ("attributes", "fragments")]
+        finished = completions.values_list("document", "layer", "at", "expressions")
+        return Work.of(
+            ProjectScheme.of(self.corpus.project_id),
+            [Text(*row) for row in texts],
+            [Rater(layer.pk, layer.name, layer.kind == Layer.Kind.MODEL) for layer in self.layers],
+            len(self.people),
+            _fetched(annotations.values_list("pk", "document", "layer", "type", "start", "end", *as_json)),
+            [(document, layer, at.timestamp(), expressions) for document, layer, at, expressions in finished],
+        )
+
+    def as_finished(self, work: Work) -> Work:
+        """Undo what people changed in a document after they finished it."""
+        finished = Completion.any_work.filter(document=OuterRef("document"), layer=OuterRef("layer")).values("at")
+        later = Change.objects.filter(layer__in=self.people, at__gt=Subquery(finished)).order_by("-pk")
+        earliest = {row[0]: row for row in later.values_list("annotation_id", "document", "layer", "before")}
+        rows = [
+            (
+                *place,
+                state["type"],
+                state["start"],
+                state["end"],
+                *(_json(state[n]) for n in ("attributes", "fragments")),
+            )
+            for *place, state in earliest.values()
+            if state
+        ]
+        return work.with_rows(earliest, rows) if earliest else work
+
+    def guidelines(self) -> list[float]:
+        return sorted(at.timestamp() for at in self.corpus.project.guidelines.values_list("created_at", flat=True))
+
+    def fingerprint(self, *options: object) -> str:
+        """It changes with anything that a figure rests on: ids are never reused, and every edit raises a revision."""
+        rows = {"count": Count("pk"), "ids": Sum("pk")}
+        documents: QuerySet[Document, Any] = self.documents.values_list("pk", Cast("sentences", TextField()))
+        parts = [
+            _code(),
+            options,
+            [self.corpus.pk, self.corpus.created_at],
+            [(layer.pk, layer.name, layer.kind) for layer in self.layers],
+            ProjectScheme.of(self.corpus.project_id).to_data(),
+            self.guidelines(),
+            _fetched(documents),
+            self._rows(Annotation.objects).aggregate(**rows, revisions=Sum("revision")),
+            self._rows(Change.objects).aggregate(**rows),
+            self._rows(Completion.any_work).aggregate(**rows, last=Max("at"), full=Count("pk", Q(expressions=True))),
+        ]
+        return hashlib.sha256(dump_json(parts)).hexdigest()[:32]
+
+    def _rows(self, manager: Any) -> QuerySet:
+        return manager.filter(layer__in=[layer.pk for layer in self.layers])
+
+
+def _fetched(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
+    """Straight from the cursor, which is faster for many rows of plain values."""
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        return cursor.fetchall()
+
+
+def _json(value: object) -> str:
+    return dump_json(value).decode()
+
+
+def _naturally(name: str) -> tuple[str, int, str]:
+    """So that annotator 10 follows annotator 9."""
+    stem = name.rstrip("0123456789")
+    return stem.casefold(), len(name) - len(stem), name
+
+
+@cache
+def _code() -> str:
+    """An upgrade that corrects a measure must not go on showing the figures from before it."""
+    files = [*sorted(Path(__file__).parent.rglob("*.py")), Path(subjectivity.__file__)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

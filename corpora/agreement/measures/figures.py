@@ -1,0 +1,87 @@
+"""A figure with its sample size, and its bootstrap interval from resampled documents."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import TypedDict
+
+import numpy as np
+
+from corpora.agreement.measures.arrays import Floats, Ints, compact
+
+RESAMPLES = 1000
+SEED = 0
+MIN_DOCUMENTS = 5
+MAX_CELLS = 5000
+BLOCK = 4_000_000  # weights held at once
+
+
+class Figure(TypedDict):
+    """`value` is None exactly when there is a `reason`."""
+
+    value: float | None
+    interval: list[float] | None
+    count: int
+    reason: str
+
+
+def defined(value: float, count: int, interval: list[float] | None = None) -> Figure:
+    return {"value": float(value), "interval": interval, "count": int(count), "reason": ""}
+
+
+def undefined(reason: str, count: int = 0) -> Figure:
+    return {"value": None, "interval": None, "count": int(count), "reason": reason}
+
+
+class Tally:
+    """Amounts summed by cell. The first row of `totals` is the data, and each other a resample of its documents."""
+
+    def __init__(self, documents: Ints, cells: Ints, amounts: Floats | None = None) -> None:
+        self.cells, columns = compact(cells)
+        known, rows = compact(documents)
+        amounts = np.ones(len(cells)) if amounts is None else amounts
+        totals = [np.bincount(columns, amounts)[None]]
+        if len(known) >= MIN_DOCUMENTS and len(self.cells) <= MAX_CELLS:
+            totals += _resampled(rows, columns, amounts)
+        self.totals: Floats = np.vstack(totals)
+
+    def figure(self, statistic: Callable[[Floats], Floats], count: int, reason: str = "") -> Figure:
+        """Apply a statistic to every row. It gives NaN where it is undefined, which `reason` explains.
+
+        The interval holds the middle 95% of the resamples. There is none if they are all alike, which would claim
+        certainty, or if more than 5% of them are undefined.
+        """
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = statistic(self.totals)
+        if not np.isfinite(values[0]):
+            return undefined(reason, count)
+        draws = values[1:][np.isfinite(values[1:])]
+        if len(draws) < 0.95 * RESAMPLES:
+            return defined(values[0], count)
+        low, high = np.quantile(draws, [0.025, 0.975]).tolist()
+        return defined(values[0], count, [low, high] if high - low > 1e-9 else None)
+
+
+def _resampled(rows: Ints, columns: Ints, amounts: Floats) -> Iterator[Floats]:
+    from scipy.sparse import csr_array
+
+    table = csr_array((amounts, (rows, columns)))
+    documents = table.shape[0]
+    # Documents with equal counts are interchangeable, and a table of one-sentence documents has few kinds of them.
+    signatures = (table @ np.random.default_rng(SEED).random(table.shape[1])).round(9)
+    _, examples, copies = np.unique(signatures, return_index=True, return_counts=True)
+    if few_kinds := len(examples) * 8 < documents:
+        table = table[examples]
+    step = max(1, BLOCK // table.shape[0])
+    for done in range(0, RESAMPLES, step):
+        size = min(step, RESAMPLES - done)
+        if few_kinds:
+            yield np.random.default_rng([SEED, done]).multinomial(documents, copies / documents, size) @ table
+        else:
+            yield (table.T @ _times_drawn(documents, done, size)).T
+
+
+@lru_cache(maxsize=2)
+def _times_drawn(documents: int, block: int, size: int) -> Floats:
+    """How often each document (row) is drawn in each resample (column)."""
+    drawn = np.random.default_rng([SEED, block]).integers(documents, size=(size, documents), dtype=np.int32)
+    return np.ascontiguousarray(np.array([np.bincount(row, minlength=documents) for row in drawn]).T, dtype=float)
