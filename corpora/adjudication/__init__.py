@@ -1,0 +1,1 @@
+"""From several annotators' versions to gold. `alignment` and `merging` know nothing of Django."""

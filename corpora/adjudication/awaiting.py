@@ -1,0 +1,54 @@
+"""Which documents await adjudication."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Count, QuerySet, Sum
+
+from corpora.adjudication.loading import people_of, sheets_of
+from corpora.models import Annotation, Completion, Corpus, Decision, Document, Layer
+from corpora.records import LABEL_TYPES
+
+
+def awaiting(corpus: Corpus) -> list[int]:
+    """The ids, in order, of the documents that two people finished or labelled, and gold has not caught up with."""
+    people, gold = list(people_of(corpus).values_list("pk", flat=True)), corpus.layers.get(kind=Layer.Kind.GOLD)
+    finishers = Completion.objects.filter(layer__in=people).values("document").annotate(people=Count("pk"))
+    ids = _documents(finishers.filter(people__gt=1)) - _documents(Completion.objects.filter(layer=gold))
+
+    labels = Annotation.objects.filter(type__in=LABEL_TYPES)
+    given = labels.filter(layer__in=people).values("document")
+    given = given.annotate(count=Count("pk"), people=Count("layer", distinct=True)).filter(people__gt=1)
+    if counts := dict(given.values_list("document", "count")):
+        decisions = Decision.objects.filter(document__corpus=corpus, labels__gt=0)
+        decided = dict(decisions.values_list("document").annotate(Sum("labels")))
+        closed, in_gold = _documents(Completion.any_work.filter(layer=gold)), _documents(labels.filter(layer=gold))
+        for pk, count in counts.items():
+            # Labels can arrive after gold was finished. Gold labels without decisions were adjudicated elsewhere.
+            if pk not in closed or (decided[pk] < count if pk in decided else pk not in in_gold):
+                ids.add(pk)
+    return sorted(ids.intersection(corpus.documents.shown().values_list("pk", flat=True)))
+
+
+def next_after(document: Document) -> int | None:
+    """The next one that awaits, starting again from the top after the last."""
+    others = [pk for pk in awaiting(document.corpus) if pk != document.pk]
+    return min(others, key=lambda pk: (pk < document.pk, pk), default=None)
+
+
+def summaries(corpus: Corpus, ids: Sequence[int], rule: str) -> list[dict[str, Any]]:
+    names = dict(Document.objects.filter(pk__in=ids).values_list("pk", "name"))
+    return [
+        {
+            "id": sheet.document,
+            "name": names[sheet.document],
+            "annotators": len({*sheet.board.finishers, *(v for case in sheet.board.cases for v in case.group.voters)}),
+            "cases": len(sheet.board.cases),
+            "disputes": len(sheet.board.disputes(rule)),
+        }
+        for sheet in sheets_of(corpus, ids)
+    ]
+
+
+def _documents(rows: QuerySet[Any, Any]) -> set[int]:
+    return set(rows.values_list("document", flat=True))
