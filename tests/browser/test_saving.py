@@ -72,3 +72,15 @@ def test_a_blind_annotator_sees_only_their_own_work_and_a_curator_sees_all(edit,
     page.goto(reader)
     expect(page.locator("#layers label")).to_have_text(["alannotator"])
     expect(open_page(reader, desk.cookies).locator("#layers label")).to_have_count(3)
+
+
+def test_a_span_that_the_server_refuses_says_why_and_does_not_hold_up_the_others(site, open_page):
+    desk = Desk(site, "changing", "cy")
+    [document] = desk.documents({"text": TEXT})
+    page = open_page(desk.editor(document), desk.cookies)
+    desk.api.json("PATCH", "projects/changing/scheme/part/", json={"type": "agent", "name": "source"})
+    press(page, "ArrowRight a")
+    expect(page.locator("#inspector")).to_contain_text("Not saved. The scheme has no type “agent”.")
+    press(page, "ArrowRight t k Delete")
+    saved(page)
+    assert [span["words"] for span in desk.spans(document)] == ["denounced"]

@@ -48,8 +48,8 @@ function draw() {
   const linked = Object.values((linking?.from ?? active)?.state.links ?? {}).flat().concat(linking?.from ?? []);
   view.highlight("linked", linked.filter(({ state }) => state).flatMap(({ state }) => partsOf(state)));
   view.emphasise(active && markFor(active));
-  // The browser's selection follows, so that the words can be copied, but it must not take the caret from a field.
-  if (!bySentence && !document.activeElement.matches("input, textarea")) {
+  // The browser's selection follows, so that the words can be copied, but it must not end a drag or take a field's caret.
+  if (!bySentence && !mode.pressed && !document.activeElement.matches("input, textarea")) {
     getSelection().removeAllRanges();
     if (selection && !caret.length) getSelection().addRange(view.rangeOf(...selection));
   }
@@ -117,6 +117,7 @@ document.addEventListener("keydown", (event) => {
 
 // A list that was used with the mouse would otherwise swallow the next keys.
 byId("inspector").addEventListener("change", ({ target }) => target.matches("select:hover, select:not(:focus-visible)") && view.root.focus({ preventScroll: true }), true);
+saver.addEventListener("change", () => actions.active?.state && actions.active.refused === actions.active.state && actions.changed());
 addEventListener("focus", () => saver.refresh());
 byId("scheme-keys").append(...schemeKeys(scheme.types.filter(({ name, key }) => (bySentence ? name === "sentence" : key))));
 watch(saver);

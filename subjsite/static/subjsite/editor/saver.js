@@ -40,9 +40,11 @@ export class Saver extends EventTarget {
 
   async drain() {
     for (let item; (item = this.next()); ) {
+      const { state } = item;
       const { status, body } = await this.send(item);
-      if (status === 400) Object.assign(item, { refused: item.state, refusal: body.detail, requestKey: null });
-      else if (status === 0 || status > 400) return this.retryLater(status, body);
+      if (status === 400 && state) Object.assign(item, { refused: state, refusal: body.detail, requestKey: null });
+      else if (status === 400 && item.requestKey) item.requestKey = null;
+      else if (status === 0 || status >= 400) return this.retryLater(status, body);
       [this.trouble, this.failures] = ["", 0];
       this.report();
     }
@@ -69,7 +71,7 @@ export class Saver extends EventTarget {
     if (!item.requestKey) Object.assign(item, { requestKey: randomKey(), request: this.store.toServer(this.sendable(item)) });
     const answer = await call("POST", this.path, { ...item.request, ...this.layer, request_key: item.requestKey });
     if (answer.status === 201) {
-      this.store.byId.set(answer.body.id, item);
+      this.store.register(item, answer.body.id);
       this.accept(item, answer.body);
     }
     return answer;

@@ -9,11 +9,11 @@ export class SpanMode {
     const stops = sentences.length ? sentences : view.lines.map(({ start, end }) => [start, end]);
     this.stops = stops.filter(([start, end]) => /\S/.test(view.text.slice(start, end)));
     view.root.addEventListener("mousedown", (event) => {
-      this.pressed = true;
+      this.pressed = event.button === 0;
       if (event.shiftKey && actions.active) event.preventDefault();
     });
     document.addEventListener("mouseup", (event) => {
-      if (this.pressed && event.button === 0) this.release(event);
+      if (this.pressed) this.release(event);
       this.pressed = false;
     });
   }

@@ -51,6 +51,12 @@ export class Store extends EventTarget {
     return this.byId.get(id);
   }
 
+  /** An item that was deleted and added again has a new id. Its old one may come back from the history. */
+  register(item, id) {
+    for (const [old, known] of this.byId) if (known === item) this.byId.delete(old);
+    this.byId.set(id, item);
+  }
+
   fromServer({ type, start, end, attributes, fragments, links }) {
     return { type, start, end, attributes, fragments, links: mapValues(links, (ids) => ids.map((id) => this.itemFor(id))) };
   }
@@ -62,14 +68,17 @@ export class Store extends EventTarget {
   /** Take on what the server has, except where the user has unsaved work. */
   merge(annotations) {
     const current = new Map(annotations.map((annotation) => [this.itemFor(annotation.id), annotation]));
+    let differs = false;
     for (const item of [...this.items]) {
       const annotation = current.get(item);
       const saved = annotation ? this.fromServer(annotation) : null;
       if (!sameState(item.state, item.saved)) continue;
       if (annotation) Object.assign(item, { id: annotation.id, revision: annotation.revision });
-      if (!sameState(saved, item.saved)) this.adopt(item, saved);
+      if (sameState(saved, item.saved)) continue;
+      this.adopt(item, saved);
+      differs = true;
     }
-    this.changed();
+    if (differs) this.changed();
   }
 
   /** Take another tab's version. Undoing an earlier step would silently overwrite it, so those steps are dropped. */
