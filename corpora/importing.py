@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from corpora.analysis import analysis_order
 from corpora.formats import check_format, read_corpus
 from corpora.formats.columns import Columns
+from corpora.formats.labels import NUMBER
 from corpora.formats.report import Report, at
 from corpora.layers import create_corpus
 from corpora.models import Annotation, Completion, Corpus, Document, Layer, ProjectScheme, Source
@@ -203,6 +204,7 @@ class Stage:
         scheme = ProjectScheme.of(self.corpus.project_id, lock=True)  # the lock also makes imports publish in turn
         self._drop_overtaken()
         warnings = self.report.warnings()
+        _order_scales(self.usage)
         if added := scheme.extend(self.usage):
             ProjectScheme.store(self.corpus.project_id, scheme)
             warnings.append(f"The scheme gained: {listed(added, 12)}.")
@@ -237,6 +239,14 @@ class Stage:
                 self.sentences -= len(sentences or ())
                 self.types -= Counter(mark[0] for mark in marks[pk].elements())
             Document.objects.filter(pk__in=[row[0] for row in rows]).only("pk").delete()
+
+
+def _order_scales(usage: Usage) -> None:
+    """The scheme lists new values as they were met, which for ratings would be 3, 1, 5."""
+    for attributes in usage.values.values():
+        for name, values in attributes.items():
+            if all(isinstance(value, str) and NUMBER.fullmatch(value) for value in values):
+                attributes[name] = dict.fromkeys(sorted(values, key=float))
 
 
 def _mark(draft: Draft) -> Mark:

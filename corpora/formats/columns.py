@@ -14,6 +14,7 @@ from subjsite.wording import listed
 
 MAX_COLUMNS = 500
 MAX_TITLE_ROWS = 20
+SHORT_NAME = re.compile(r"([^\W\d]\S*( \S+){0,2})?")
 # The usual names of each column, as `plain` spells them. The earlier one wins.
 USUAL = {
     "text": ("text", "sentence", "sentence text", "texts", "sentences"),
@@ -101,22 +102,30 @@ def open_table(file: File, report: Report, asked: Columns) -> Iterator[Table]:
         index = _header_index(top, asked)
         for line, _ in top[:index]:
             report.warn("Rows above the header that were skipped", file.name, line)
-        if len(cells := top[index][1]) > MAX_COLUMNS and any(cells[MAX_COLUMNS:]):
+        cells = top[index][1]
+        if (width := _width(top[index:]) if sheet else len(cells)) > MAX_COLUMNS:
             raise Refusal(f"{file.name}: The table has more than {MAX_COLUMNS} columns, which is the limit.")
-        header = _names(cells[:MAX_COLUMNS])
+        header = _names(_padded(cells, width))
         below = chain(top[index + 1 :], rows)
         yield Table(header, _fitted(below, len(header), file.name, report, ragged=bool(sheet)))
 
 
 def _header_index(top: list[Row], asked: Columns) -> int:
-    """A title and notes have fewer cells than the header below them."""
+    """A title and notes have fewer cells than the header below them, or else the header is known by its names."""
     widths = [sum(map(bool, cells)) for _, cells in top]
-    candidates = [index for index, width in enumerate(widths) if width > max(widths[:index], default=0)]
-    named = [index for index in candidates if _has_text(top[index][1], asked)]
-    if max(widths) == 1:
-        named = [index for index, (_, cells) in enumerate(top) if _has_text(cells, asked)]
-    wide = [index for index in candidates if widths[index] > max(widths) / 2]
+    widening = [index for index, width in enumerate(widths) if width > max(widths[:index], default=0)]
+    named = [
+        index
+        for index, (_, cells) in enumerate(top)
+        if _has_text(cells, asked) and (index in widening or all(map(SHORT_NAME.fullmatch, cells)))
+    ]
+    wide = [index for index in widening if widths[index] > max(widths) / 2]
     return next(chain((index for index in named if widths[index] > 1), named, wide))
+
+
+def _width(rows: list[Row]) -> int:
+    """A sheet's rows also run on through cells that are only formatted."""
+    return max(number for _, cells in rows for number, cell in enumerate(cells, start=1) if cell)
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -138,4 +147,8 @@ def _fitted(rows: Iterator[Row], width: int, name: str, report: Report, *, ragge
             report.warn("Rows with cells to the right of the last named column, which were left out", name, line)
         elif len(cells) < width and not ragged:
             report.warn("Rows with fewer cells than the header, whose last cells were taken as empty", name, line)
-        yield line, cells[:width] + [""] * (width - len(cells))
+        yield line, _padded(cells, width)
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))

@@ -62,11 +62,13 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     widths = Counter(map(len, sample))
     # Prose can have a comma in every line, but a header's names are short and do not end as sentences do.
     headers = {len(cells) for cells in sample[:10] if len(cells) > 1 and all(map(_could_be_name, cells))}
-    return max(((widths[width], width) for width in headers if widths[width] > 1 or len(sample) == 1), default=(0, 0))
+    fitting = [width for width in headers if widths[width] > 1 or width == len(sample[0])]
+    return max(((widths[width], width) for width in fitting), default=(0, 0))
 
 
 def _could_be_name(cell: str) -> bool:
-    return len(cell) <= 200 and "\t" not in cell and not cell.rstrip().endswith((".", "!"))
+    is_sentence = (cell.startswith(" ") or len(cell.split()) > 2) and cell.rstrip().endswith((".", "!"))
+    return len(cell) <= 200 and "\t" not in cell and not is_sentence
 
 
 def _tabs_are_quoted(text: str) -> bool:

@@ -1,9 +1,9 @@
 """What a table's label column becomes: sentence subjectivity, or an attribute of the column's name."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from corpora.formats.report import Report
@@ -14,15 +14,29 @@ from subjsite.wording import listed
 
 SUBJECTIVITY = "subjectivity"
 MISSING = {"na", "n/a", "#n/a", "nan", "null"}  # how R, Excel, pandas and databases write an empty cell
-NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)", re.ASCII)
+NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?")
+
+
+def same_text(text: str) -> str:
+    """What two texts share if they differ only in spacing, or in how an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def same_name(name: str) -> str:
+    """What two labels or names share if they also differ in letter case, or by a full stop at the end."""
+    return same_text(unicodedata.normalize("NFKC", name)).casefold().removesuffix(".")
+
+
+def means_subjectivity(label: str) -> bool:
+    try:
+        return bool(subjectivity_of(same_name(label)))
+    except Refusal:
+        return False
 
 
 def read_labels(column: str, labels: Counter[str], report: Report) -> tuple[str, Mapping[str, Any]]:
     """The attribute's name, and the value that each spelling of a label stands for."""
-    read = {}
-    for label in labels:
-        with suppress(Refusal):
-            read[label] = subjectivity_of(label)
+    read = {label: subjectivity_of(same_name(label)) for label in labels if means_subjectivity(label)}
     if len(read) == len(labels):
         return SUBJECTIVITY, read
     # Models read `subjectivity`, so it must never gain a third value.
@@ -47,12 +61,12 @@ def _ratings(labels: Iterable[str]) -> Mapping[str, Any]:
 
 
 def one_spelling(names: Counter[str], what: str, report: Report) -> dict[str, str]:
-    """Read names that differ only in letter case or spacing as the commonest of them."""
+    """Read names that differ only in how they were typed as the commonest of them."""
     commonest: dict[str, str] = {}
     spellings = {}
     for name, count in names.most_common():
-        spellings[name] = commonest.setdefault(" ".join(name.casefold().split()), name)
+        spellings[name] = commonest.setdefault(same_name(name), name)
         if spellings[name] != name:
-            message = f"{what} that differ from another only in letter case or spacing, and were read as that one"
+            message = f"{what} that were read as another, which differs only in letter case, spacing or a full stop"
             report.warn(message, f"“{name}” as “{spellings[name]}”", count=count)
     return spellings

@@ -9,24 +9,21 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from corpora.formats import text
-from corpora.formats.columns import Columns, choose, open_table, plain, usual_column
+from corpora.formats.blinding import revealing_columns
+from corpora.formats.columns import Columns, choose, open_table, usual_column
 from corpora.formats.files import File, of_kind
 from corpora.formats.jsonl import split_of
-from corpora.formats.labels import MISSING, one_spelling, read_labels
+from corpora.formats.labels import MISSING, one_spelling, read_labels, same_text
 from corpora.formats.report import Report, at
 from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
 from corpora.scheme import check_value
 from subjsite.errors import Refusal
-from subjsite.wording import listed
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
 MAX_ROWS = 500_000
+MAX_CELLS = 10_000_000
+TOO_LARGE = f"One import can have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells. Split it."
 PAPERWORK = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
-# Words in the name of a column that holds, sums up or explains people's labels.
-JUDGEMENT = re.compile(
-    r"\b(label|annotat|rating|rater|score|vote|judge?ment|majority|gold|consensus|adjudicat|aggregat|agree|disagree"
-    r"|conflict|confidence|subjectiv|rationale|(mean|avg|average|median|final|comments?|notes?)\b)"
-)
 
 
 @dataclass(slots=True)
@@ -49,23 +46,13 @@ def recognises(files: list[File]) -> bool:
 
 def read(files: list[File], report: Report, columns: Columns) -> Iterator[Record]:
     """All rows are read first, because the last one can change what the labels mean and which columns are kept."""
-    entries: list[Entry] = []
-    label_column = ""
-    for file in of_kind(files, SUFFIXES, report):
-        with open_table(file, report, columns) as table:
-            with at(file.name):
-                chosen = choose(table.header, columns)
-            _tell_choice(table.header, columns, chosen, report)
-            label_column = label_column or chosen.label
-            for line, cells in table.rows:
-                if len(entries) == MAX_ROWS:
-                    raise Refusal(f"{file.name}: One import can have at most {MAX_ROWS:,} rows. Split it.")
-                if entry := _entry(file.name, line, dict(zip(table.header, cells, strict=True)), chosen, report):
-                    entries.append(entry)
+    entries, label_column = _entries(of_kind(files, SUFFIXES, report), columns, report)
     attribute, values = read_labels(label_column, Counter(entry.label for entry in entries if entry.label), report)
     layers = one_spelling(Counter(entry.annotator for entry in entries if entry.annotator), "Annotators", report)
     items = _items(entries)
-    hidden = _revealing_columns(items, values, report) if layers else set()
+    hidden = set()
+    if layers:
+        hidden = revealing_columns([[entry.rest for entry in item] for item in items], label_column, values, report)
     numbers: Counter[str] = Counter()
     for done, item in enumerate(items):
         report.progress = done / len(items)
@@ -79,6 +66,25 @@ def read(files: list[File], report: Report, columns: Columns) -> Iterator[Record
             record.layers[layer] = LayerState(GOLD if layer == GOLD else "imported")
             record.annotations.append(Draft(SENTENCE, 0, len(record.text), {attribute: value}, layer=layer))
         yield record
+
+
+def _entries(files: list[File], columns: Columns, report: Report) -> tuple[list[Entry], str]:
+    """The rows of all the files, and the name of their label column."""
+    entries: list[Entry] = []
+    label_column, rows, size = "", 0, 0
+    for file in files:
+        with open_table(file, report, columns) as table:
+            with at(file.name):
+                chosen = choose(table.header, columns)
+            _tell_choice(table.header, columns, chosen, report)
+            label_column = label_column or chosen.label
+            for line, cells in table.rows:
+                rows, size = rows + 1, size + len(cells)
+                if rows > MAX_ROWS or size > MAX_CELLS:
+                    raise Refusal(f"{file.name}: {TOO_LARGE}")
+                if entry := _entry(file.name, line, dict(zip(table.header, cells, strict=True)), chosen, report):
+                    entries.append(entry)
+    return entries, label_column
 
 
 def _tell_choice(header: list[str], asked: Columns, chosen: Columns, report: Report) -> None:
@@ -115,7 +121,7 @@ def _items(entries: list[Entry]) -> list[list[Entry]]:
         return [[entry] for entry in entries]
     items: dict[str, list[Entry]] = {}
     for entry in entries:
-        items.setdefault(entry.text, []).append(entry)
+        items.setdefault(same_text(entry.text), []).append(entry)
     return list(items.values())
 
 
@@ -132,36 +138,6 @@ def _labels(item: list[Entry], values: Mapping[str, Any], layers: dict[str, str]
             report.warn(message, entry.file, entry.line)
         labels.setdefault(layer, values[entry.label])
     return labels
-
-
-def _revealing_columns(items: list[list[Entry]], values: Mapping[str, Any], report: Report) -> set[str]:
-    """The columns that cannot be metadata, which every annotator sees.
-
-    A column goes as a whole: keeping it only where an item's rows agree would show what they agree on.
-    """
-    cells: dict[str, set[str]] = {}
-    varying = set()
-    for first, *others in items:
-        for name, cell in first.rest.items():
-            cells.setdefault(name, set()).add(cell.casefold())
-        for other in others:
-            varying.update(name for name, _ in first.rest.items() ^ other.rest.items())
-    labels = {str(label).casefold() for pair in values.items() for label in pair}
-    judging = {
-        name
-        for name, found in cells.items()
-        if name not in varying and (JUDGEMENT.search(plain(name)) or _mostly_labels(found, labels))
-    }
-    for names, reason in ((varying, "differ between the rows of an item"), (judging, "seem to hold labels")):
-        if names:
-            shown = listed(sorted(names), 20)
-            report.note(f"Columns that were left out, because annotators see metadata and they {reason}: {shown}.")
-    return varying | judging
-
-
-def _mostly_labels(cells: set[str], labels: set[str]) -> bool:
-    """A majority's column has the labels' own values, and perhaps one for a tie."""
-    return len(cells & labels) > len(cells) / 2
 
 
 def _split(metadata: dict[str, str]) -> str:
