@@ -13,16 +13,20 @@ from corpora.importing import discard_staged, import_records
 from lexicon.bootstrapping import bootstrap_order
 from subjsite.accounts.projects import create_project
 from subjsite.demo.addresses import addresses
+from subjsite.demo.excerpts import excerpts
 from subjsite.errors import Refusal
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Job, Queue
 from subjsite.jobs.queueing import Order, enqueue
 from subjsite.jobs.running import Run
 
-NAME, CORPUS = "Demo", "addresses"
+NAME, CORPUS, EXCERPTS = "Demo", "addresses", "excerpts"
 DESCRIPTION = (
     "State of the Union addresses since 1990 (public domain, as transcribed by the American Presidency Project). "
     "Their sense tags, for 20 ambiguous words, are model-labelled: a language model read each use. "
+    "The six excerpts have two layers of model-labelled expressions, A and B. One language model labelled them twice "
+    "in one sitting, reading the texts afresh for B, but with A still in its context. The passes are not independent, "
+    "so their agreement says nothing about how well people agree. They count as finished when the demo was loaded. "
     "Every result here was computed on this machine. Delete the project whenever you like."
 )
 # Speeches hardly use the 2003 paper's seeds (twit, crap, slander…), so the demo has its own.
@@ -44,7 +48,10 @@ def start_demo() -> Job:
 def demo(run: Run) -> None:
     project, corpora = run.job.project, [CORPUS]
     fetch = Order(import_addresses, "Import the addresses", {"corpus": CORPUS, "analyse": False})
-    run.delegate("Importing", lambda: [fetch], until=0.05)
+    run.delegate("Importing", lambda: [fetch], until=0.04)
+    labelled = Order(import_excerpts, "Import the excerpts", {"corpus": EXCERPTS, "analyse": False})
+    run.delegate("Importing the excerpts", lambda: [labelled], until=0.05)
+    run.delegate("Analysing the excerpts", lambda: [analysis_order(project.corpora.get(name=EXCERPTS))], until=0.08)
     run.delegate("Analysing", lambda: [analysis_order(project.corpora.get(name=CORPUS))], until=0.6)
     run.delegate(
         "Bootstrapping nouns and training SWSD",
@@ -65,3 +72,8 @@ def demo(run: Run) -> None:
 def import_addresses(run: Run) -> None:
     report = Report()
     import_records(run, addresses(report), report, "sotu")
+
+
+@job_kind("import-excerpts", queue=Queue.SHORT, discard=discard_staged)
+def import_excerpts(run: Run) -> None:
+    import_records(run, excerpts(), Report(), "sotu")
