@@ -2,30 +2,13 @@ from typing import Any
 
 from django import forms
 
-from corpora.formats import FORMATS
 from corpora.labels import STATUSES
 from corpora.records import SPLITS
 from corpora.scheme import Scheme
 from corpora.search import MAX_QUERY
 from corpora.selection import facet_values
 from subjsite.accounts.models import Project
-from subjsite.forms import SeveralFiles, options
-
-
-class ImportForm(forms.Form):
-    uploads = SeveralFiles(
-        label="Files", help_text="Plain text, JSON lines, or a zip of either or of an MPQA database."
-    )
-    corpus = forms.CharField(
-        required=False,
-        max_length=100,
-        help_text="A new name, or a corpus to add to. Left empty, it is the file's name.",
-        widget=forms.TextInput({"list": "corpus-names"}),
-    )
-    format = forms.ChoiceField(required=False, choices=options(FORMATS, "Recognise it"))
-    analyse = forms.BooleanField(required=False, initial=True, label="Analyse the text right after the import")
-
-    folded = ["format", "analyse"]
+from subjsite.forms import options
 
 
 class LabelFilterForm(forms.Form):

@@ -14,6 +14,7 @@ from django.urls import get_resolver
 from classifiers.models import Application
 from corpora.annotating import add_annotation, writable_layer
 from corpora.commenting import add_comment
+from corpora.waiting_uploads import keep_upload
 from subjsite.accounts.invitations import invite
 from subjsite.accounts.models import Role
 
@@ -74,6 +75,11 @@ def work_of(author, document):
     return {"annotations": annotation.pk, "changes": document.changes.latest("pk").pk, "comments": comment.pk}
 
 
+def upload_of(user, project):
+    table = SimpleUploadedFile("a.csv", f"text\n{SECRET}\n".encode())
+    return keep_upload(table, project=project, user=user, corpus="new", format="", analyse=False).pk
+
+
 def send(client, method, route, ids):
     """Each request is undone, so that one deletion does not hide the next route."""
     path = "/" + re.sub(r"([\w-]+)(/<[\w:]+>)+", lambda part: f"{part[1]}/{ids[part[1]]}", route).lstrip("/")
@@ -108,6 +114,7 @@ def expected(who, least):
 def test_each_route_lets_in_exactly_those_it_should(who, request, world, colleague, api_as, browse_as):
     (document, ids), user = world, None if who == "nobody" else request.getfixturevalue(who)
     ids |= work_of(user if who in ("annotator", "curator", "manager") else colleague, document)
+    ids["uploads"] = upload_of(user or colleague, document.corpus.project)
     api, wrong = api_as(user), []
     for route, methods in LEAST.items():
         for method, least in methods.items():

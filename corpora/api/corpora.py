@@ -2,15 +2,12 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.analysis import analysis_order
 from corpora.api.documents import DocumentFilter, RecordSerializer
 from corpora.exporting import jsonl_chunks
-from corpora.formats import FORMATS
-from corpora.importing import import_order
 from corpora.layers import create_corpus
 from corpora.models import Corpus
 from corpora.records import SPLITS
@@ -27,12 +24,6 @@ class CorpusSerializer(serializers.Serializer):
     id = serializers.IntegerField(read_only=True)
     project = serializers.CharField(source="project.slug", help_text="The project's slug.")
     name = serializers.CharField(max_length=100)
-
-
-class ImportSerializer(serializers.Serializer):
-    file = serializers.FileField(allow_empty_file=True, help_text="A text, JSON lines or zip file.")
-    format = serializers.CharField(default="", allow_blank=True, help_text=f"{', '.join(FORMATS)}; else recognised.")
-    analyse = serializers.BooleanField(default=True)
 
 
 class ExportFilter(DocumentFilter):
@@ -63,18 +54,6 @@ class Corpora(ProjectListing):
 class OneCorpus(Detail):
     queryset = Corpus.objects.select_related("project")
     serializer_class = CorpusSerializer
-
-
-class Imports(Endpoint):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=ImportSerializer, responses=starts_job)
-    def post(self, request: Request, pk: int) -> Response:
-        corpus = fetch(self.user, Corpus, Role.CURATOR, pk=pk)
-        body = self.body(ImportSerializer)
-        upload = body.pop("file")
-        order = import_order(corpus=corpus.name, file_name=upload.name, **body)
-        return accepted(enqueue(order, project=corpus.project, user=self.user, upload=upload))
 
 
 class Analyses(Endpoint):

@@ -1,14 +1,9 @@
-"""The project's overview, importing, and a corpus's documents."""
+"""The project's overview, and a corpus's documents."""
 
 import re
-import shutil
 from collections.abc import Iterable
-from pathlib import PurePath
-from tempfile import TemporaryFile
 from typing import Any
-from zipfile import ZipFile
 
-from django.core.files import File
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Substr
 from django.http import HttpResponse
@@ -16,18 +11,15 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from corpora.analysis import analysis_order
-from corpora.forms import DocumentFilterForm, ImportForm
-from corpora.importing import import_order
+from corpora.forms import DocumentFilterForm
 from corpora.labels import annotation_counts, layers_read, with_status
 from corpora.models import Corpus, Document, Facet, ProjectScheme
 from corpora.search import highlighter
 from corpora.selection import facet_values, filtered
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
-from subjsite.errors import Refusal
-from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import enqueue
-from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_shown, submit
+from subjsite.pages import SignedIn, page_of, project_page, refusals_shown
 
 EXCERPT = 160
 MAX_CHOICES = 300
@@ -52,30 +44,6 @@ def corpora(request: SignedIn, slug: str) -> HttpResponse:
     if len(found := _with_sizes(project)) == 1:
         return redirect(found[0])
     return project_page(request, "corpora/corpora.html", project, corpora=found)
-
-
-def upload(request: SignedIn, slug: str) -> HttpResponse:
-    project = fetch_project(request.user, slug, Role.CURATOR)
-
-    def start(uploads: list[File], corpus: str, **choices: Any) -> Job:
-        if len(uploads) > 1 and not corpus:
-            raise Refusal("Name the corpus that these files go into.", field="corpus")
-        with uploads[0] if len(uploads) == 1 else _bundled(uploads) as file:
-            name = str(file.name)
-            order = import_order(corpus=corpus or PurePath(name).stem[:100], file_name=name, **choices)
-            return enqueue(order, project=project, user=request.user, upload=file)
-
-    form = bound(ImportForm, request, initial={"corpus": request.GET.get("corpus")})
-    return submit(form, start) or project_page(request, "corpora/import.html", project, form=form)
-
-
-def _bundled(files: list[File]) -> File:
-    bundle = TemporaryFile()  # noqa: SIM115  (the caller closes it)
-    with ZipFile(bundle, "w") as archive:
-        for file in files:
-            with archive.open(str(file.name), "w", force_zip64=True) as member:
-                shutil.copyfileobj(file, member)
-    return File(bundle, name=f"{len(files)} files")
 
 
 @require_POST
