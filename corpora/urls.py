@@ -1,13 +1,25 @@
 from django.urls import path
 
-from corpora.views import corpora, curation, discussion, document_editing, editor, guidelines, reader, scheme, team
+from corpora.views import (
+    corpora,
+    curation,
+    discussion,
+    document_editing,
+    editor,
+    guidelines,
+    importing,
+    reader,
+    scheme,
+    team,
+)
 
 urlpatterns = [
     *discussion.urlpatterns,
     *editor.urlpatterns,
     path("projects/<str:slug>/", corpora.overview, name="overview"),
     path("projects/<str:slug>/documents/", corpora.corpora, name="corpora"),
-    path("projects/<str:slug>/import/", corpora.upload, name="import"),
+    path("projects/<str:slug>/import/", importing.upload, name="import"),
+    path("uploads/<int:pk>/columns/", importing.columns, name="import-columns"),
     path("corpora/<int:pk>/", corpora.corpus, name="corpus"),
     path("corpora/<int:pk>/analyse/", corpora.analyse, name="analyse"),
     path("corpora/<int:pk>/delete-documents/", curation.delete, name="delete-documents"),

@@ -1,12 +1,12 @@
 from django.urls import path
 
-from corpora.api import annotations, corpora, curation, documents, editing, guidelines, scheme, team
+from corpora.api import annotations, corpora, curation, documents, editing, guidelines, importing, scheme, team
 
 urlpatterns = [
     *editing.urlpatterns,
     path("corpora/", corpora.Corpora.as_view()),
     path("corpora/<int:pk>/", corpora.OneCorpus.as_view()),
-    path("corpora/<int:pk>/imports/", corpora.Imports.as_view()),
+    path("corpora/<int:pk>/imports/", importing.Imports.as_view()),
     path("corpora/<int:pk>/analyses/", corpora.Analyses.as_view()),
     path("corpora/<int:pk>/export.jsonl", corpora.Export.as_view(), name="export"),
     path("corpora/<int:pk>/documents/", documents.Documents.as_view()),
