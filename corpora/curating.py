@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from corpora.formats.jsonl import _check_nesting
+from corpora.formats.jsonl import check_nesting
 from corpora.models import Corpus, Document, Facet
 from corpora.records import MAX_LABEL
 from corpora.selection import MAX_BATCH
@@ -30,7 +30,7 @@ def edit_document(
     """Replace the parts that are given."""
     document = Document.objects.select_for_update(no_key=True).get(pk=document.pk)
     if metadata is not None:
-        _check_nesting(metadata)
+        check_nesting(metadata)
         document.metadata = metadata
     if subsets is not None:
         document.subsets = list(dict.fromkeys(filter(None, map(str.strip, subsets))))

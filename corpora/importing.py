@@ -15,7 +15,7 @@ from corpora.formats import check_format, read_corpus
 from corpora.formats.columns import Columns
 from corpora.formats.labels import NUMBER
 from corpora.formats.report import Report, at
-from corpora.layers import create_corpus
+from corpora.layers import create_corpus, return_to_members
 from corpora.models import Annotation, Completion, Corpus, Document, Layer, ProjectScheme, Source
 from corpora.records import Draft, Record, text_hash
 from corpora.scheme import Usage
@@ -209,6 +209,7 @@ class Stage:
             ProjectScheme.store(self.corpus.project_id, scheme)
             warnings.append(f"The scheme gained: {listed(added, 12)}.")
         Layer.objects.filter(pk__in=[layer.pk for layer in self.layers.values()]).update(staged_by=None)
+        return_to_members(self.corpus, self.layers.values())
         Source.objects.filter(pk=self.source.pk).update(published=True)
         summary = f"Imported {counted(self.documents, 'document')} and {counted(self.types.total(), 'annotation')}."
         return {

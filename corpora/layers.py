@@ -1,5 +1,6 @@
 """Corpora and the layers in them."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from django.db import IntegrityError, transaction
@@ -35,3 +36,11 @@ def layer_of(user: User, corpus_id: int) -> Layer:
         Corpus.objects.select_for_update(no_key=True).get(pk=corpus_id)
         defaults = {"name": free_layer_name(corpus_id, user.username), "kind": Layer.Kind.ANNOTATOR}
         return layers.get_or_create(corpus_id=corpus_id, user=user, defaults=defaults)[0]
+
+
+def return_to_members(corpus: Corpus, layers: Iterable[Layer]) -> None:
+    """An annotator's layer that was exported and imported again goes to the member of that name, if they have none."""
+    members = User.objects.filter(memberships__project=corpus.project_id).exclude(layers__corpus=corpus)
+    unowned = {layer.name: layer.pk for layer in layers if layer.kind == Layer.Kind.ANNOTATOR and not layer.user_id}
+    for member in members.filter(username__in=unowned):
+        Layer.objects.filter(pk=unowned[member.username]).update(user=member)

@@ -8,11 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.signals import post_delete
-from django.dispatch import receiver
 from django.utils import timezone
 
 from corpora.formats.preview import Preview, preview
@@ -60,10 +57,3 @@ def import_upload(waiting: Job, **columns: Any) -> Job:
 
 def discard_upload(waiting: Job) -> None:
     Job.objects.filter(pk=waiting.pk).delete()
-
-
-@receiver(post_delete, sender=Job)
-def _delete_file(instance: Job, **_: Any) -> None:
-    """Also when the whole project is deleted, after which the sweep could not find the file."""
-    if instance.kind == KIND and (name := instance.upload.name):
-        transaction.on_commit(lambda: default_storage.delete(name))

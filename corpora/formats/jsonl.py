@@ -82,7 +82,7 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | Non
     for key in extra:
         warn(f"Records whose key “{key}” was kept as metadata")
     metadata = _merged(_field(data, "metadata", dict), extra, "metadata")
-    _check_nesting(metadata)
+    check_nesting(metadata)
     name = data.get("name")
     name = str(name) if type(name) is int else _field(data, "name", str)
     record = Record(name.strip() or default_name, text, metadata)
@@ -238,8 +238,8 @@ def _time(value: Any) -> datetime | None:
         raise Refusal(f"completed is “{value}”, but must be a time such as 2027-01-02T10:00:00Z.") from None
 
 
-def _check_nesting(value: Any, depth: int = 0) -> None:
+def check_nesting(value: Any, depth: int = 0) -> None:
     if depth > MAX_NESTING:
         raise Refusal(f"The metadata is nested more than {MAX_NESTING} levels deep, which is the limit.")
     for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _check_nesting(inner, depth + 1)
+        check_nesting(inner, depth + 1)

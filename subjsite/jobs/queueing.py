@@ -102,6 +102,12 @@ def drop_upload(job: Job) -> None:
         default_storage.delete(job.upload.name)
 
 
+def delete_upload(instance: Job, **_: Any) -> None:
+    """Once a job's row is gone, as with its project, the sweep could not find its file."""
+    if name := instance.upload.name:
+        transaction.on_commit(lambda: default_storage.delete(name))
+
+
 def tidy_ended_jobs() -> None:
     """Discard what ended jobs had staged. Any process may: an ended job has no attempt that could write."""
     for job in Job.objects.filter(untidy=True, ended_at__isnull=False):

@@ -1,11 +1,15 @@
+from pathlib import Path
+
 from django.apps import apps
 from django.contrib import admin
+from django.core.files.base import ContentFile
 from django.core.management import call_command
 from django.urls import reverse
 
 from corpora.models import Document
 from subjsite.accounts.models import Project
 from subjsite.accounts.signin import site_owner
+from subjsite.jobs.models import Job
 
 
 def test_a_new_project_has_its_creator_as_manager_and_its_own_starter_lexicon(browse_as, viewer):
@@ -40,3 +44,13 @@ def test_the_migrations_match_the_models(db):
 def test_the_openapi_schema_is_valid_without_warnings(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     assert "/api/v1/corpora/{id}/export.jsonl" in (tmp_path / "schema.yml").read_text()
+
+
+def test_a_deleted_project_leaves_no_upload_on_disk(api_as, manager, document, django_capture_on_commit_callbacks):
+    api = api_as(manager)
+    api.post(f"/api/v1/corpora/{document.corpus_id}/imports/", {"file": ContentFile(b"a", "a.txt")}, format="multipart")
+    path = Path(Job.objects.latest("pk").upload.path)
+    assert path.exists()
+    with django_capture_on_commit_callbacks(execute=True):
+        api.delete("/api/v1/projects/lab/")
+    assert not path.exists()

@@ -3,6 +3,7 @@ import uuid
 import pytest
 
 from corpora.models import Annotation, Change
+from subjsite.accounts.members import add_member
 
 SPAN = {"type": "direct-subjective", "start": 8, "end": 17, "attributes": {"polarity": "negative"}}
 AGENT = {"type": "agent", "start": 0, "end": 7}
@@ -139,3 +140,15 @@ def test_saving_and_opening_take_a_fixed_number_of_queries(api, add, document, d
         add(SPAN)
     with django_assert_max_num_queries(7):
         assert len(api.get(f"/api/v1/documents/{document.pk}/").json()["annotations"]) == 6
+
+
+def test_an_imported_layer_goes_to_a_member_of_that_name_but_not_to_whoever_takes_the_name_later(
+    load, api_as, annotator, project
+):
+    layers = [{"name": name, "kind": "annotator"} for name in ("annotator", "late")]
+    spans = [AGENT | {"layer": layer["name"]} for layer in layers]
+    url = f"/api/v1/documents/{load([{'text': 'Critics spoke.', 'layers': layers, 'annotations': spans}]).documents.get().pk}/"
+    late = api_as(add_member(project=project, username="late", role="annotator").user)
+    assert late.post(f"{url}annotations/", AGENT).json()["layer"] == "late (2)"
+    assert len(late.get(url).json()["annotations"]) == 1
+    assert [span["layer"] for span in api_as(annotator).get(url).json()["annotations"]] == ["annotator"]
