@@ -1,7 +1,6 @@
 """The demo's corpus for agreement: excerpts of six addresses, with two layers of model-labelled expressions.
 
-One language model made both passes, in one context. For A it went sentence by sentence. For B it read the texts again,
-first for private states, speech events and their sources, then for expressive wording. Neither was edited afterwards.
+One language model made the passes separately, each without sight of the other. Neither was edited afterwards.
 """
 
 from collections.abc import Iterator

@@ -24,9 +24,9 @@ NAME, CORPUS, EXCERPTS = "Demo", "addresses", "excerpts"
 DESCRIPTION = (
     "State of the Union addresses since 1990 (public domain, as transcribed by the American Presidency Project). "
     "Their sense tags, for 20 ambiguous words, are model-labelled: a language model read each use. "
-    "The six excerpts have two layers of model-labelled expressions, A and B. One language model labelled them twice "
-    "in one sitting, reading the texts afresh for B, but with A still in its context. The passes are not independent, "
-    "so their agreement says nothing about how well people agree. They count as finished when the demo was loaded. "
+    "The six excerpts have two layers of model-labelled expressions, A and B. One language model labelled them in "
+    "two separate passes, each without sight of the other, so their agreement says nothing about how well people "
+    "agree. They count as finished when the demo was loaded. "
     "Every result here was computed on this machine. Delete the project whenever you like."
 )
 # Speeches hardly use the 2003 paper's seeds (twit, crap, slander…), so the demo has its own.

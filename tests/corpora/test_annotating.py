@@ -147,7 +147,8 @@ def test_an_imported_layer_goes_to_a_member_of_that_name_but_not_to_whoever_take
 ):
     layers = [{"name": name, "kind": "annotator"} for name in ("annotator", "late")]
     spans = [AGENT | {"layer": layer["name"]} for layer in layers]
-    url = f"/api/v1/documents/{load([{'text': 'Critics spoke.', 'layers': layers, 'annotations': spans}]).documents.get().pk}/"
+    corpus = load([{"text": "Critics spoke.", "layers": layers, "annotations": spans}])
+    url = f"/api/v1/documents/{corpus.documents.get().pk}/"
     late = api_as(add_member(project=project, username="late", role="annotator").user)
     assert late.post(f"{url}annotations/", AGENT).json()["layer"] == "late (2)"
     assert len(late.get(url).json()["annotations"]) == 1
