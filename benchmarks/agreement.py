@@ -67,15 +67,17 @@ def main(home: Path) -> None:
     from corpora.annotating import add_annotation, writable_layer
     from corpora.models import Annotation, Change, Corpus
     from subjsite.accounts.members import add_member
+    from subjsite.accounts.projects import create_project
 
     (home / "news.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records()))
+    call_command("migrate", verbosity=0)
+    author = add_member(project=create_project(name="lab"), username="annotator1", role="curator").user
     call_command("import_corpus", "lab/news", home / "news.jsonl", "--no-analyse")
     corpus, client = Corpus.objects.get(), Client()
     # Spans made in the editor each have a line of history, which the fingerprint and the chart must read.
     rows = Annotation.objects.values("document_id", "layer_id", "id")
     Change.objects.bulk_create((Change(annotation_id=row.pop("id"), **row) for row in rows), batch_size=5000)
     Change.objects.update(at=BEGAN)
-    author = add_member(project=corpus.project, username="annotator1", role="curator").user
     client.force_login(author)
     client.get("/", headers={"host": "localhost"})
 
@@ -83,6 +85,7 @@ def main(home: Path) -> None:
     first = timed("Computing the dashboard", client, dashboard)
     assert timed("Reopening it", client, dashboard) == first
     document = corpus.documents.earliest("pk")
+    assert document.completions.filter(layer__user=author).exists()
     add_annotation(
         author=author, document=document, layer=writable_layer(author, document), type="agent", start=0, end=3
     )

@@ -65,12 +65,11 @@ def _heat_map(axes: Any, report: Data, of: str) -> None:
     axes.figure.set_size_inches(max(6, 1.5 + size * 0.5), max(3.9, 1.2 + size * 0.34))
     for pair in pairs:
         x, y, value = names.index(pair["first"]), names.index(pair["second"]) - 1, pair[PAIRED[of]]["value"]
-        colour = "#eee" if value is None else colormaps["Blues"](0.05 + 0.9 * max(value, 0))
+        colour = "#eee" if value is None else colormaps["Blues"](0.05 + 0.55 * max(value, 0))
         axes.bar(x, 1, width=1, bottom=y - 0.5, color=colour, edgecolor="white", linewidth=2)
         count = pair["items" if of == LABELS else "spans"]
         text = f"{'undefined' if value is None else f'{value:.2f}'}\nn = {count:,}"
-        ink = "white" if value and value > 0.65 else "black"
-        axes.text(x, y, text, ha="center", va="center", color=ink, fontsize=9 if size < 6 else 6.5)
+        axes.text(x, y, text, ha="center", va="center", fontsize=9 if size < 6 else 6.5)
     slanted = {"rotation": 30, "ha": "right"} if size * max(map(len, names)) > 55 else {}
     axes.set_xticks(range(size), map(_short, names[:-1]), **slanted)
     axes.set_yticks(range(size), map(_short, names[1:]))
@@ -84,7 +83,8 @@ def _over_time(axes: Any, report: Data, of: str) -> None:
     for name, ink, marker in zip(TRACKED[of], INKS, "os", strict=True):
         figures = [period[name] for period in periods]
         values = [math.nan if figure["value"] is None else figure["value"] for figure in figures]
-        axes.plot(values, color=ink, marker=marker, markersize=4, label=HEADINGS[name], clip_on=False)
+        level = f" ({report['level']})" if name == "krippendorff_alpha" else ""
+        axes.plot(values, color=ink, marker=marker, markersize=4, label=HEADINGS[name] + level, clip_on=False)
         for x, figure in enumerate(figures):
             if ends := figure["interval"]:
                 axes.vlines(x, *ends, color=ink, alpha=0.45)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corpora.agreement.measures.arrays import Ints, distinct
+from corpora.agreement.measures.arrays import Ints, distinct, occurring
 from corpora.agreement.measures.figures import Figure, undefined
 from corpora.agreement.measures.pairing import Outcomes
 from corpora.agreement.measures.span_scores import NO_SPANS, span_scores
@@ -22,13 +22,17 @@ class Finding:
         self.between_people = work.outcomes.among(work.people)
         whole = np.stack([spans.document, spans.rater, spans.type, spans.start, spans.end], axis=1)
         parts = [(*whole[row, :3], *part) for row, parts in spans.fragmented() for part in parts]
-        self.units = np.vstack([whole[spans.fragments == 0], np.array(parts, dtype=int).reshape(-1, 5)])
+        units = np.vstack([whole[spans.fragments == 0], np.array(parts, dtype=int).reshape(-1, 5)])
+        groups = units[:, 1] * len(work.types) + units[:, 2]
+        order = np.argsort(groups, kind="stable")
+        bounds = np.searchsorted(groups[order], np.arange(1, len(work.raters) * len(work.types)))
+        self.units = np.split(units[order][:, [0, 3, 4]], bounds)  # (document, start, end), by rater and then type
 
     def team(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         """The figures for all types together, and for each."""
         work, outcomes = self.work, self.between_people
         taking_part = work.finishes.rater[np.isin(work.finishes.document, work.shared)]
-        people = np.unique(taking_part[taking_part < work.people]).tolist()
+        people = occurring(taking_part[taking_part < work.people])
         common = work.finishes.shared_by(people) if people else work.shared
         by_type = self._disagreements(people, common)
         reason = f"No document was finished by all {len(people)} people. See the pairs." if people else NOT_SHARED
@@ -39,7 +43,7 @@ class Finding:
 
         types = [
             {"type": work.types[code], **figures(outcomes.where(outcomes.type == code), [by_type[code]])}
-            for code in np.unique(outcomes.type).tolist()
+            for code in occurring(outcomes.type)
         ]
         return figures(outcomes, by_type), types
 
@@ -63,7 +67,7 @@ class Finding:
             "Two people's spans count only in documents that both finished, and meet only spans of their own type. "
             "Stacked spans each count.",
             "F1 pairs spans one to one. agr is the share of one person's spans that overlap any of the other's. "
-            "Neither allows for chance.",
+            "Neither allows for chance. A team's F1 is pooled over its pairs, and its agr is the mean of all directions.",
             "Unitizing α counts characters, over the documents that everyone in its row finished, laid end to end. "
             "It allows no overlap within one person's spans of a type, so those are joined first.",
             *([f"Left out: {'; '.join(left_out)}."] if left_out else []),
@@ -77,10 +81,11 @@ class Finding:
         """For each type of the scheme, on these documents laid end to end."""
         lengths = np.zeros_like(self.lengths)
         lengths[documents] = self.lengths[documents]
-        offsets, counts = lengths.cumsum() - lengths, lengths[self.units[:, 0]] > 0
-        own = [self.units[counts & (self.units[:, 1] == rater)] for rater in raters]
-        placed = [(units[:, 2], units[:, 3:] + offsets[units[:, :1]]) for units in own]
-        return [
-            disagreement([edges[types == code] for types, edges in placed], int(lengths.sum()))
-            for code in range(len(self.work.types) if raters else 0)
-        ]
+        offsets, types = lengths.cumsum() - lengths, len(self.work.types)
+
+        def placed(rater: int, code: int) -> Ints:
+            units = self.units[rater * types + code]
+            return (units[:, 1:] + offsets[units[:, :1]]).compress(lengths[units[:, 0]] > 0, axis=0)
+
+        codes = range(types if raters else 0)
+        return [disagreement([placed(rater, code) for rater in raters], int(lengths.sum())) for code in codes]

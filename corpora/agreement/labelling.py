@@ -160,7 +160,7 @@ class _Answers:
         if usual and lowest and lowest not in usual:
             usual = [lowest, *usual]
         if attribute.name == "polarity" and self.question.source == MATCHED:
-            usual = [value for value in usual if not value.startswith("uncertain-")]
+            usual = list(dict.fromkeys(value.removeprefix("uncertain-") for value in usual))
         return scale_of(used, self.level, self.order or usual, also=also)
 
     def _compare(self, scale: Scale, labels: Labels, item: Ints, conflict: str) -> tuple[Comparisons, list[str]]:

@@ -1,7 +1,7 @@
 """Reading a corpus's work from the database, as it stands and as it stood, and noticing when it changes."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -38,8 +38,8 @@ class Scope:
             self.layers.append(named(model_layers(corpus), against, field="against"))
 
     def work(self) -> Work:
-        annotations, completions = self._rows(Annotation.objects), self._rows(Completion.any_work)
-        touched = [Exists(rows.filter(document=OuterRef("pk"))) for rows in (annotations, completions)]
+        completions = self._rows(Completion.any_work)
+        touched = [Exists(r.filter(document=OuterRef("pk"))) for r in (self._rows(Annotation.objects), completions)]
         texts = self.documents.filter(touched[0] | touched[1]).values_list(*Text._fields)
         as_json = [Cast(name, TextField()) for name in ("attributes", "fragments")]
         finished = completions.values_list("document", "layer", "at", "expressions")
@@ -48,7 +48,7 @@ class Scope:
             [Text(*row) for row in texts],
             [Rater(layer.pk, layer.name, layer.kind == Layer.Kind.MODEL) for layer in self.layers],
             len(self.people),
-            _fetched(annotations.values_list("pk", "document", "layer", "type", "start", "end", *as_json)),
+            _fetched(self._annotations().values_list("pk", "document", "layer", "type", "start", "end", *as_json)),
             [(document, layer, at.timestamp(), expressions) for document, layer, at, expressions in finished],
         )
 
@@ -84,22 +84,27 @@ class Scope:
             [(layer.pk, layer.name, layer.kind) for layer in self.layers],
             ProjectScheme.of(self.corpus.project_id).to_data(),
             self.guidelines(),
-            _fetched(documents),
-            self._rows(Annotation.objects).aggregate(**rows, revisions=Sum("revision")),
+            list(_fetched(documents)),
+            self._annotations().aggregate(**rows, revisions=Sum("revision")),
             self._rows(Change.objects).aggregate(**rows),
             self._rows(Completion.any_work).aggregate(**rows, last=Max("at"), full=Count("pk", Q(expressions=True))),
         ]
         return hashlib.sha256(dump_json(parts)).hexdigest()[:32]
 
+    def _annotations(self) -> QuerySet[Annotation]:
+        """Going by document reads the rows in about the order they were written, which is three times as fast."""
+        return self._rows(Annotation.objects).filter(document__in=self.documents.values("pk"))
+
     def _rows(self, manager: Any) -> QuerySet:
         return manager.filter(layer__in=[layer.pk for layer in self.layers])
 
 
-def _fetched(rows: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
+def _fetched(rows: QuerySet[Any, Any]) -> Iterator[tuple[Any, ...]]:
     """Straight from the cursor, which is faster for many rows of plain values."""
     with connection.cursor() as cursor:
         cursor.execute(*rows.query.sql_with_params())
-        return cursor.fetchall()
+        while batch := cursor.fetchmany(500):
+            yield from batch
 
 
 def _json(value: object) -> str:

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
+from corpora.agreement.measures.arrays import distinct, occurring
 from corpora.agreement.measures.marks import Marks
 from corpora.agreement.measures.scales import NOMINAL, ORDINAL, as_label
 from corpora.agreement.work import Work
@@ -47,7 +46,7 @@ def questions_of(work: Work) -> list[Question]:
     if (work.private_states.rater < work.people).any():
         subjectivity = Attribute("subjectivity", values=[SUBJECTIVE, OBJECTIVE])
         questions += [Question(name, title, name, subjectivity) for name, title in IMPLIED.items()]
-    if len(np.unique(work.spans.type[work.spans.rater < work.people])) > 1:
+    if distinct(work.spans.type[work.spans.rater < work.people]) > 1:
         questions.append(Question("spans:type", "Type of spans with the same boundaries", TYPE, Attribute(TYPE)))
     by_name = defaultdict(list)
     for kind, attribute in _used(work, work.spans):
@@ -85,7 +84,7 @@ def _names(questions: list[Question]) -> str:
 
 def _used(work: Work, marks: Marks) -> Iterator[tuple[str, Attribute]]:
     for code, kind in enumerate(work.scheme.types):
-        sets = np.unique(marks.attributes[(marks.type == code) & (marks.rater < work.people)]).tolist()
+        sets = occurring(marks.attributes[(marks.type == code) & (marks.rater < work.people)])
         given = {name for i in sets for name, value in marks.attribute_sets[i].items() if as_label(value) is not None}
         yield from ((kind.name, attribute) for attribute in kind.attributes if attribute.name in given)
 
@@ -95,5 +94,6 @@ def _pooled(uses: list[tuple[str, Attribute]]) -> tuple[Attribute, tuple[str, ..
     kinds, attributes = zip(*uses, strict=True)
     longest = max(attributes, key=lambda attribute: len(attribute.values))
     ordered = all(a.ordered and a.values == [v for v in longest.values if v in a.values] for a in attributes)
-    kind = longest.kind if all(a.kind == longest.kind for a in attributes) else "text"
-    return Attribute(longest.name, kind, longest.values, ordered), kinds
+    if any(attribute.kind != longest.kind for attribute in attributes):
+        return Attribute(longest.name, "text"), kinds
+    return Attribute(longest.name, longest.kind, longest.values, ordered), kinds

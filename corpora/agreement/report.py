@@ -8,7 +8,7 @@ import numpy as np
 
 from corpora.agreement.finding import Finding
 from corpora.agreement.labelling import Labelling, labelling_of
-from corpora.agreement.measures.arrays import distinct
+from corpora.agreement.measures.arrays import distinct, occurring
 from corpora.agreement.measures.comparisons import NOTHING_SHARED, Comparisons
 from corpora.agreement.measures.figures import undefined
 from corpora.agreement.measures.krippendorff import krippendorff_alpha
@@ -34,13 +34,13 @@ class Reporter:
         self.work, self.then, self.guidelines = work, then, guidelines
         active = np.append(work.marks.rater, work.finishes.rater)
         self.people = busiest(active[active < work.people])
-        self.references = [rater for rater in np.unique(active).tolist() if rater >= work.people]
-        self.everyone = [work.raters[rater].name for rater in np.unique(active).tolist() if rater < work.people]
+        self.references = [rater for rater in occurring(active) if rater >= work.people]
+        self.everyone = [work.raters[rater].name for rater in occurring(active) if rater < work.people]
 
     def report(self, questions: list[Question], chosen: Question | None, level: str, order: Sequence[str]) -> Data:
         labels = self._labels(chosen, level, order) if chosen else None
         nothing = undefined(f"{NOTHING_SHARED} The annotators have given no labels that could be compared.")
-        team = labels["team"] if labels else {"items": 0, "observed": nothing, "krippendorff_alpha": nothing}
+        team: Data = labels["team"] if labels else {"items": 0, "observed": nothing, "krippendorff_alpha": nothing}
         crowd = f"Pairs are listed for the {MAX_PAIRED} people with most work. The team's figures count everyone."
         return {
             "attribute": chosen and chosen.name,
@@ -53,7 +53,7 @@ class Reporter:
             "people": self.everyone,
             "labels": labels,
             "spans": self._spans() if self._has_spans() else None,
-            "breakdown": [labels["summary"] if labels and q is chosen else self._summary(q) for q in questions],
+            "breakdown": [labels.pop("summary") if labels and q is chosen else self._summary(q) for q in questions],
             "guidelines": [moment(time) for time in self.guidelines],
             "warnings": [crowd] if len(self.everyone) > MAX_PAIRED else [],
         }
@@ -66,7 +66,7 @@ class Reporter:
         labelling = labelling_of(work, question, level, order)
         comparisons, between = labelling.comparisons, labelling.comparisons.among(work.people)
         scale, labels, team = comparisons.scale, comparisons.labels, team_figures(between)
-        answering = np.unique(labels.rater[labels.value >= 0]).tolist()
+        answering = occurring(labels.rater[labels.value >= 0])
         people, references = ([r for r in raters if r in answering] for raters in (self.people, self.references))
 
         def pair(first: int, second: int) -> Data:
@@ -96,7 +96,7 @@ class Reporter:
             notes.append(f"The values lie at: {listed((f'{name} = {at:g}' for name, at in placed.items()), 12)}.")
         elif placed and scale.level != NOMINAL:
             notes.append(f"The order is: {listed(placed, 12)}.")
-        used = {scale.values[code] for code in np.unique(value[value >= 0]).tolist()}
+        used = {scale.values[code] for code in occurring(value[value >= 0])}
         if order and (unused := [f"“{name}”" for name in placed if name not in used]):
             notes.append(f"No one used {listed(unused)}, which still takes a place in the order.")
         return notes
@@ -112,7 +112,7 @@ class Reporter:
         finding, finished = Finding(self.work), set(self.work.finishes.rater.tolist())
         people, references = ([r for r in raters if r in finished] for raters in (self.people, self.references))
         team, types = finding.team()
-        unit, periods = self._periods(self.then.finishes.at[self.then.finishes.rater < self.work.people])
+        unit, periods = periods_of(self.work.finishes.at[self.work.finishes.rater < self.work.people], self.guidelines)
         during = zip(periods, spans_during(self.then, periods), strict=True)
         points = [_point(p, documents=distinct(own.document), **span_scores(own)) for p, own in during if len(own)]
         return {
@@ -148,20 +148,17 @@ class Reporter:
             if differing[i]
         ]
 
-    def _periods(self, times: np.ndarray) -> tuple[str, list[Period]]:
-        return periods_of(times, self.guidelines)
-
     def _label_timeline(self, now: Labelling, question: Question, level: str, order: Sequence[str]) -> Data:
         try:
             then = now if self.then is self.work else labelling_of(self.then, question, level, order)
         except Refusal as refusal:
             return {"unit": "day", "periods": [], "notes": [f"Earlier work had other values. {refusal}"]}
         times = times_of(then.comparisons.among(self.work.people), then.dates)
-        unit, periods = self._periods(times)
+        unit, periods = periods_of(times, self.guidelines)
         during = zip(periods, labels_during(self.then, then, periods), strict=True)
         points = [_point(period, **team_figures(own)) for period, own in during]
         undated = counted(int(np.isnan(times).sum()), "comparison")
-        note = f"Left out: {undated} without a date, because one of the two never finished the document here."
+        note = f"Left out: {undated} without a date. Labels get one when their document is finished in the editor."
         return {"unit": unit, "periods": points, "notes": [note] if np.isnan(times).any() else []}
 
 

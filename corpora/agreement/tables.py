@@ -8,6 +8,7 @@ Data = dict[str, Any]
 
 LABELS, SPANS = "labels", "spans"
 MAX_MATRIX = 12
+SIZES = ("documents", "items", "spans", "unitizing_documents", "comparisons")
 HEADINGS = {
     "documents": "Documents",
     "items": "Items",
@@ -24,7 +25,7 @@ HEADINGS = {
     "agr_first": "agr(A‖B)",
     "agr_second": "agr(B‖A)",
     "unitizing_alpha": "Unitizing α",
-    "unitizing_documents": "Its documents",
+    "unitizing_documents": "Documents for α",
     "comparisons": "Comparisons",
     "disagreements": "Disagreements",
 }
@@ -103,7 +104,10 @@ def _table(
     name: str, title: str, rows: list[Data], names: Data, cases: Callable[[Data], Data], notes: tuple[str, ...] = ()
 ) -> Table:
     keys = [key for key in HEADINGS if rows and key in rows[0]]
-    cells = [[Cell(row[key]) for key in names] + [Cell(row[key], cases(row)) for key in keys] for row in rows]
+    cells = [
+        [Cell(row[key]) for key in names] + [Cell(row[key], cases(row) | {"agreeing": key in SIZES}) for key in keys]
+        for row in rows
+    ]
     return Table(name, title, [*names.values(), *(HEADINGS[key] for key in keys)], cells, len(names), notes)
 
 
@@ -112,19 +116,21 @@ def _common(of: str, section: Data, subject: str) -> Iterator[Table]:
         def cases(row: Data) -> Data:
             return {"of": of, **{key: row[key] for key in query}}
 
-        return _table(f"{of}-{name}", f"{subject}: {title}", rows, names, cases, notes)
+        return _table(f"{of}-{name}", f"{subject}, {title}", rows, names, cases, notes)
 
     pair, timeline = {"first": "A", "second": "B"}, section["timeline"]
     yield table("pairs", "each pair", section["pairs"], pair, [*pair])
     pooled = "A person's comparisons with each of the others are pooled."
     yield table("rest", "each against the rest", section["rest"], {"first": "Annotator"}, ["first"], pooled)
     caution = "Gold that was adjudicated from a person's work is not independent of it."
+    caution += " A model's spans count only in documents where it marked any." * (of == SPANS)
     yield table("references", "against gold and models", section["references"], pair, [*pair], caution)
     worst = [row | {"document": row["id"]} for row in section["worst_documents"]]
     unit = "two people's labels of one item" if of == LABELS else "one span and one other person, who may have no match"
     yield table("documents", "most disagreement", worst, {"name": "Document"}, ["document"], f"A comparison is {unit}.")
     periods = [row | {"name": period_name(row)} for row in timeline["periods"]]
     dated = f"Work as it stood when it was finished, by {timeline['unit']} in UTC. New guidelines start a new period."
+    dated += f" α is {section['level']}." if of == LABELS else ""
     yield table("timeline", "over time", periods, {"name": "From"}, ["since", "until"], dated, *timeline["notes"])
 
 

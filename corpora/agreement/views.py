@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -93,11 +94,12 @@ def _figures(corpus: Corpus, options: Options, report: Data) -> Data:
         for kind in ("csv", "latex", "svg")
     }
 
+    @cache
+    def link(**query: Any) -> str:
+        return f"{cases_url}?{_address(options, **query)}"
+
     def drawn(table: Table) -> Data:
-        rows = [
-            [(cell, cell.cases and f"{cases_url}?{_address(options, **cell.cases)}") for cell in row]
-            for row in table.rows
-        ]
+        rows = [[(cell, cell.cases and link(**cell.cases)) for cell in row] for row in table.rows]
         return {"table": table, "rows": rows, "chart": table.name in charts}
 
     tables = {name: drawn(table) for name, table in tables_of(report).items()}
@@ -114,7 +116,8 @@ def _figures(corpus: Corpus, options: Options, report: Data) -> Data:
             ],
             "charts": [each for each in some([f"{of}-pairs", f"{of}-timeline"]) if each["chart"]],
             "undated": [] if report[of]["timeline"]["periods"] else report[of]["timeline"]["notes"],
-            "tables": some(f"{of}-{part}" for part in ("pairs", "rest", "references", "timeline", "documents")),
+            "tables": some(f"{of}-{part}" for part in ("pairs", "rest", "references", "documents")),
+            "timeline": tables.get(f"{of}-timeline"),
             "confusions": some(name for name in tables if of == LABELS and name.startswith("confusions")),
         }
         for of in (LABELS, SPANS)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -57,7 +57,7 @@ class Work:
         texts: list[Text],
         raters: list[Rater],
         people: int,
-        rows: Sequence[Row],
+        rows: Iterable[Row],
         completions: Iterable[tuple[int, int, float, bool]],
     ) -> Self:
         """`completions` are (document, layer, time, whether of expressions). Rows of other documents are ignored."""
@@ -82,7 +82,7 @@ class Work:
             attributes=new.attributes + len(old.attribute_sets),
             fragments=(new.fragments + len(old.fragment_sets)) * (new.fragments > 0),
         )
-        columns = {name: np.append(getattr(old, name), getattr(new, name)) for name in COLUMNS}
+        columns: dict[str, Any] = {name: np.append(getattr(old, name), getattr(new, name)) for name in COLUMNS}
         sets = {name: getattr(old, name) + getattr(new, name) for name in ("attribute_sets", "fragment_sets")}
         marks = Marks(**columns, **sets)
         return replace(self, marks=marks.where(np.argsort(marks.id)))
@@ -171,8 +171,8 @@ def _of_types(marks: Marks, scheme: Scheme, names: Iterable[str]) -> Mask:
     return np.array([kind.name in wanted for kind in scheme.types], dtype=bool)[marks.type]
 
 
-def _positions(rows: Sequence[Text] | Sequence[Rater]) -> dict[int, int]:
-    return {row.id: position for position, row in enumerate(rows)}
+def _positions(rows: Sequence[Row]) -> dict[int, int]:
+    return {row[0]: position for position, row in enumerate(rows)}
 
 
 def _finishes(rows: Sequence[Row]) -> Finishes:
@@ -180,17 +180,17 @@ def _finishes(rows: Sequence[Row]) -> Finishes:
     return Finishes(document.astype(int), rater.astype(int), at)
 
 
-def _marks(rows: Sequence[Row], scheme: Scheme, texts: list[Text], raters: list[Rater]) -> Marks:
+def _marks(rows: Iterable[Row], scheme: Scheme, texts: list[Text], raters: list[Rater]) -> Marks:
     """In order of id, so that ties fall the same way on every database. Each distinct JSON value is read once."""
     documents, layers = _positions(texts), _positions(raters)
     types = {kind.name: code for code, kind in enumerate(scheme.types)}
-    attributes, fragments = defaultdict(count().__next__), defaultdict(count(1).__next__, {"[]": 0})
-    coded = [
+    attributes, fragments = defaultdict[str, int](count().__next__), defaultdict(count(1).__next__, {"[]": 0})
+    coded = (
         (pk, documents[document], layers[layer], types[kind], start, end, attributes[given], fragments[more])
         for pk, document, layer, kind, start, end, given, more in rows
         if document in documents and kind in types
-    ]
-    table = np.array(coded, dtype=int).reshape(-1, len(COLUMNS))
+    )
+    table = np.fromiter(chain.from_iterable(coded), dtype=int).reshape(-1, len(COLUMNS))
     columns = dict(zip(COLUMNS, table[np.argsort(table[:, 0])].T.copy(), strict=True))
     attribute_sets, fragment_sets = (list(map(orjson.loads, found)) for found in (attributes, fragments))
     return Marks(**columns, attribute_sets=attribute_sets, fragment_sets=fragment_sets)

@@ -33,8 +33,12 @@ def compact(codes: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(present), (present.cumsum() - 1)[codes]
 
 
+def occurring(codes: Ints) -> list[int]:
+    return np.flatnonzero(np.bincount(codes)).tolist()
+
+
 def distinct(codes: Ints) -> int:
-    return len(compact(codes)[0])
+    return int(np.count_nonzero(np.bincount(codes)))
 
 
 def summed(totals: Floats, groups: Ints, size: int) -> Floats:

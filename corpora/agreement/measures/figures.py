@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -12,7 +12,7 @@ RESAMPLES = 1000
 SEED = 0
 MIN_DOCUMENTS = 5
 MAX_CELLS = 5000
-BLOCK = 4_000_000  # weights held at once
+BLOCK = 4_000_000  # numbers held at once
 
 
 class Figure(TypedDict):
@@ -25,7 +25,8 @@ class Figure(TypedDict):
 
 
 def defined(value: float, count: int, interval: list[float] | None = None) -> Figure:
-    return {"value": float(value), "interval": interval, "count": int(count), "reason": ""}
+    """Rounded far below any meaning, so that the error of floating point cannot turn 0 into −0.000."""
+    return {"value": round(float(value), 12) + 0.0, "interval": interval, "count": int(count), "reason": ""}
 
 
 def undefined(reason: str, count: int = 0) -> Figure:
@@ -39,7 +40,7 @@ class Tally:
         self.cells, columns = compact(cells)
         known, rows = compact(documents)
         amounts = np.ones(len(cells)) if amounts is None else amounts
-        totals = [np.bincount(columns, amounts)[None]]
+        totals: list[Any] = [np.bincount(columns, amounts)[None]]
         if len(known) >= MIN_DOCUMENTS and len(self.cells) <= MAX_CELLS:
             totals += _resampled(rows, columns, amounts)
         self.totals: Floats = np.vstack(totals)
@@ -62,14 +63,11 @@ class Tally:
 
 
 def _resampled(rows: Ints, columns: Ints, amounts: Floats) -> Iterator[Floats]:
-    from scipy.sparse import csr_array
-
-    table = csr_array((amounts, (rows, columns)))
-    documents = table.shape[0]
     # Documents with equal counts are interchangeable, and a table of one-sentence documents has few kinds of them.
-    signatures = (table @ np.random.default_rng(SEED).random(table.shape[1])).round(9)
-    _, examples, copies = np.unique(signatures, return_index=True, return_counts=True)
-    if few_kinds := len(examples) * 8 < documents:
+    signatures = np.bincount(rows, amounts * np.random.default_rng(SEED).random(columns.max() + 1)[columns])
+    _, examples, copies = np.unique(signatures.round(9), return_index=True, return_counts=True)
+    documents, table = len(signatures), _table(rows, columns, amounts)
+    if few_kinds := len(examples) * 30 < documents:
         table = table[examples]
     step = max(1, BLOCK // table.shape[0])
     for done in range(0, RESAMPLES, step):
@@ -77,11 +75,21 @@ def _resampled(rows: Ints, columns: Ints, amounts: Floats) -> Iterator[Floats]:
         if few_kinds:
             yield np.random.default_rng([SEED, done]).multinomial(documents, copies / documents, size) @ table
         else:
-            yield (table.T @ _times_drawn(documents, done, size)).T
+            yield _times_drawn(documents, done, size) @ table
+
+
+def _table(rows: Ints, columns: Ints, amounts: Floats) -> Any:
+    """Documents by cells. Dense is several times as fast, where it fits."""
+    height, width = rows.max() + 1, columns.max() + 1
+    if height * width <= BLOCK:
+        return np.bincount(rows * width + columns, amounts, height * width).reshape(height, width)
+    from scipy.sparse import csr_array
+
+    return csr_array((amounts, (rows, columns)))
 
 
 @lru_cache(maxsize=2)
 def _times_drawn(documents: int, block: int, size: int) -> Floats:
-    """How often each document (row) is drawn in each resample (column)."""
+    """How often each document (column) is drawn in each resample (row)."""
     drawn = np.random.default_rng([SEED, block]).integers(documents, size=(size, documents), dtype=np.int32)
-    return np.ascontiguousarray(np.array([np.bincount(row, minlength=documents) for row in drawn]).T, dtype=float)
+    return np.array([np.bincount(row, minlength=documents) for row in drawn], dtype=float)

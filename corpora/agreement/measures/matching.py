@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from corpora.records import Draft, Span
 
 STEPS = 1_000_000  # overlap is counted in whole steps, so that a tie is exact and attributes cannot outweigh it
+FEW = 7  # so many rivals are settled sooner than SciPy's solver loads
 
 
 class Candidate(NamedTuple):
@@ -89,21 +92,31 @@ def _rivals(candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:
         yield group
 
 
-def _choose(rivals: list[Candidate]) -> list[tuple[int, int]]:
-    rows = {first: row for row, first in enumerate(sorted({c.first for c in rivals}))}
-    columns = {second: column for column, second in enumerate(sorted({c.second for c in rivals}))}
-    most = min(len(rows), len(columns))
+def _choose(rivals: list[Candidate]) -> Sequence[tuple[int, int]]:
+    rivals.sort()
+    most = min(len({c.first for c in rivals}), len(seconds := {c.second for c in rivals}))
     if most == 1:
-        return [max(rivals, key=lambda c: (c.overlap, c.likeness, -c.first, -c.second))[:2]]
+        return [max(rivals, key=itemgetter(2, 3))[:2]]
+    worth = {c[:2]: ((most + 1) * STEPS + int(c.overlap * STEPS)) * (most + 1) + c.likeness for c in rivals}
+    return _search(worth) if len(seconds) <= FEW else _solve(worth)
 
+
+def _search(worth: dict[tuple[int, int], float]) -> Sequence[tuple[int, int]]:
+    """Take the first side's spans in turn, and keep the best way to use up each set of the second's."""
+    best: dict[frozenset[int], tuple[float, tuple[tuple[int, int], ...]]] = {frozenset(): (0, ())}
+    for _, pairs in groupby(worth, itemgetter(0)):
+        for pair, (used, (total, chosen)) in product(pairs, list(best.items())):
+            if pair[1] not in used and total + worth[pair] > best.get(more := used | {pair[1]}, (0,))[0]:
+                best[more] = total + worth[pair], (*chosen, pair)
+    return max(best.values(), key=itemgetter(0))[1]
+
+
+def _solve(worth: dict[tuple[int, int], float]) -> Sequence[tuple[int, int]]:
     import numpy as np
     from scipy.optimize import linear_sum_assignment
 
-    worth = np.zeros((len(rows), len(columns)))
-    for c in rivals:
-        worth[rows[c.first], columns[c.second]] = ((most + 1) * STEPS + int(c.overlap * STEPS)) * (
-            most + 1
-        ) + c.likeness
-    firsts, seconds = list(rows), list(columns)
-    chosen = zip(*linear_sum_assignment(worth, maximize=True), strict=True)
-    return [(firsts[row], seconds[column]) for row, column in chosen if worth[row, column]]
+    (firsts, rows), (seconds, columns) = (np.unique(side, return_inverse=True) for side in zip(*worth, strict=True))
+    table = np.zeros((len(firsts), len(seconds)))
+    table[rows, columns] = list(worth.values())
+    chosen = zip(*linear_sum_assignment(table, maximize=True), strict=True)
+    return [(int(firsts[row]), int(seconds[column])) for row, column in chosen if table[row, column]]

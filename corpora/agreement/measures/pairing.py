@@ -112,7 +112,7 @@ def _touching(marks: Marks) -> Touching:
     a, b = np.where(turned, b, a)[apart], np.where(turned, a, b)[apart]
     either = np.maximum(end[a], end[b]) - np.minimum(start[a], start[b])
     shared = (np.minimum(end[a], end[b]) - np.maximum(start[a], start[b])) / either
-    for row in np.flatnonzero(shape[a] | shape[b]):
+    for row in np.flatnonzero(shape[a] | shape[b]).tolist():
         shared[row] = overlap(marks.pieces(a[row]), marks.pieces(b[row]))
     kept = shared > 0
     return Touching(a[kept], b[kept], shared[kept], ((shared == 1) & (stack[a] == stack[b]))[kept])

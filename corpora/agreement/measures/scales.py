@@ -70,8 +70,7 @@ def _spelled_as(used: Collection[str], order: Sequence[str]) -> list[str]:
     """Letter case and the shape of an apostrophe do not matter, unless two values differ only in that."""
     spellings = {_folded(value): value for value in sorted(set(used) - set(order))}
     spelled = [value if value in used else spellings.get(_folded(value), value) for value in order]
-    folded = [value if value in used else _folded(value) for value in spelled]
-    if repeated := [value for value, key in zip(spelled, folded, strict=True) if folded.count(key) > 1]:
+    if repeated := [value for value in spelled if spelled.count(value) > 1]:
         raise Refusal(f"The order names “{repeated[0]}” twice.", field="order")
     return spelled
 
