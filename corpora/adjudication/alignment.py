@@ -56,11 +56,6 @@ class Comparer:
     def place(self, draft: Draft) -> Place:
         return self.content(draft)[0]
 
-    def order(self, draft: Draft) -> tuple[Any, ...]:
-        """Reading order. It owes nothing to the layer, so it cannot give a hidden name away."""
-        (kind, parts), attributes = self.content(draft)
-        return parts, kind, sorted((name, str(value)) for name, value in attributes)
-
 
 def align(text: str, drafts: Iterable[Draft], finished: Collection[str]) -> list[Group]:
     """Group the drafts of several layers, in reading order.
@@ -83,7 +78,7 @@ def align(text: str, drafts: Iterable[Draft], finished: Collection[str]) -> list
     for group in groups:
         first = group.drafts[0]
         group.voters = sorted(labellers[comparer.place(first)]) if first.type in LABEL_TYPES else finishers
-    groups.sort(key=lambda group: min(map(comparer.order, group.drafts)))
+    groups.sort(key=lambda group: min(map(_order, set(map(comparer.content, group.drafts)))))
     _find_versions(groups, comparer)
     return groups
 
@@ -99,6 +94,12 @@ def counterparts(text: str, groups: Sequence[Group], drafts: Sequence[Draft]) ->
             taken = {draft for _, draft in pairs}
             drafts = [draft for index, draft in enumerate(drafts) if index not in taken]
     return found
+
+
+def _order(content: Content) -> tuple[Any, ...]:
+    """Reading order. It owes nothing to the layer, so it cannot give a hidden name away."""
+    (kind, parts), attributes = content
+    return parts, kind, sorted([(name, str(value)) for name, value in attributes])
 
 
 def _same(key: Callable[[Draft], Hashable]) -> Matcher:
@@ -121,12 +122,14 @@ def _identical(drafts: list[Draft], comparer: Comparer) -> list[Group]:
     by_id = {(draft.layer, draft.id): draft for draft in drafts}
 
     def likeness(draft: Draft) -> Hashable:
+        if not (draft.links and any(draft.links.values())):
+            return comparer.content(draft)
         targets = (
             (slot, tuple((target := by_id.get((draft.layer, pk))) and comparer.content(target) for pk in ids))
             for slot, ids in draft.links.items()
             if ids
         )
-        return comparer.content(draft), frozenset(targets) if draft.links and any(draft.links.values()) else None
+        return comparer.content(draft), frozenset(targets)
 
     stacks: dict[Hashable, dict[str, list[Draft]]] = defaultdict(dict)
     for draft in drafts:
@@ -157,7 +160,7 @@ def _ranks(layer: list[Draft], comparer: Comparer) -> dict[int, int]:
             for step, target in enumerate(position[pk] for pk in ids if pk in position):
                 edges[source].append((1, slot, step, target))
                 edges[target].append((0, slot, step, source))
-    ranks = _ranked([comparer.order(draft) for draft in layer])
+    ranks = _ranked([_order(comparer.content(draft)) for draft in layer])
     while True:
         around = [sorted((way, slot, step, ranks[other]) for way, slot, step, other in own) for own in edges]
         refined = _ranked([(rank, -len(seen), seen) for rank, seen in zip(ranks, around, strict=True)])
@@ -214,14 +217,18 @@ def _joined(groups: list[Group], matcher: Matcher) -> list[Group]:
 def _find_versions(groups: list[Group], comparer: Comparer) -> None:
     """Two links agree if their targets are in one group, even a disputed one."""
     home = {(draft.layer, draft.id): index for index, group in enumerate(groups) for draft in group.drafts}
+
+    def targets_of(draft: Draft) -> tuple[tuple[str, tuple[int, ...]], ...]:
+        slots = sorted(draft.links.items())
+        return tuple((slot, tuple(home.get((draft.layer, pk), -1) for pk in ids)) for slot, ids in slots if ids)
+
     for group in groups:
         alike = defaultdict(list)
         for draft in group.drafts:
-            links = [(slot, tuple(home.get((draft.layer, pk), -1) for pk in ids)) for slot, ids in draft.links.items()]
-            alike[comparer.content(draft), tuple(sorted(link for link in links if link[1]))].append(draft)
+            alike[comparer.content(draft), targets_of(draft) if draft.links else ()].append(draft)
         found = list(alike.items())
         if len(found) > 1:
-            found.sort(key=lambda item: (-len(item[1]), comparer.order(item[1][0]), item[0][1]))
+            found.sort(key=lambda item: (-len(item[1]), _order(item[0][0]), item[0][1]))
         group.versions = [
             Version(drafts, {slot: [groups[n] if n >= 0 else None for n in targets] for slot, targets in slots})
             for (_, slots), drafts in found

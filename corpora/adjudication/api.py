@@ -10,7 +10,7 @@ from corpora.adjudication.awaiting import awaiting, next_after, summaries
 from corpora.adjudication.deciding import decide, merge_document
 from corpora.adjudication.loading import rulings_of, sheet_of
 from corpora.adjudication.merging import ACTIONS, MAJORITY, RULES, UNANIMOUS
-from corpora.adjudication.showing import Viewing
+from corpora.adjudication.showing import DIGEST, Viewing
 from corpora.adjudication.whole_corpus import start_merge
 from corpora.api.annotations import MAX_PARTS, SpanField, StateSerializer
 from corpora.models import Corpus, Document
@@ -34,7 +34,7 @@ class ViewingSerializer(RuleSerializer, NamesSerializer):
 
 class NewDecisionSerializer(ViewingSerializer):
     case = serializers.CharField(help_text="The case's `key`.")
-    revision = serializers.CharField(help_text="The case's revision that you last saw.")
+    revision = serializers.CharField(min_length=DIGEST, help_text="The case's revision that you last saw.")
     action = serializers.ChoiceField(ACTIONS, help_text="`keep` confirms the span that gold has.")
     version = serializers.IntegerField(required=False, help_text="An index into `versions`, to take or to edit.")
     start = serializers.IntegerField(required=False)
@@ -44,7 +44,7 @@ class NewDecisionSerializer(ViewingSerializer):
 
 
 class DocumentMergeSerializer(ViewingSerializer):
-    revision = serializers.CharField(help_text="The board's revision that you last saw.")
+    revision = serializers.CharField(min_length=DIGEST, help_text="The board's revision that you last saw.")
     finish = serializers.BooleanField(default=False, help_text="Also complete gold. No dispute may be open.")
 
 

@@ -10,10 +10,9 @@ from django.db.models.functions import Cast
 from orjson import loads
 
 from corpora.adjudication.merging import Board, Ruling, Source
+from corpora.agreement.loading import PEOPLE
 from corpora.models import Annotation, Change, Completion, Corpus, Decision, Document, Layer
 from corpora.records import GOLD, Draft
-
-VOTING = (Layer.Kind.ANNOTATOR, Layer.Kind.IMPORTED)
 
 
 @dataclass(eq=False)
@@ -28,7 +27,7 @@ class Sheet:
 
 
 def people_of(corpus: Corpus) -> QuerySet[Layer]:
-    return corpus.layers.shown().filter(kind__in=VOTING)
+    return corpus.layers.shown().filter(kind__in=PEOPLE)
 
 
 def sheet_of(document: Document) -> Sheet:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from corpora.adjudication.alignment import Group, Version, align, counterparts
+from corpora.adjudication.alignment import Comparer, Group, Version, align, counterparts
 from corpora.records import GOLD, LABEL_TYPES, Draft
 
 UNANIMOUS, MAJORITY = RULES = ("unanimous", "majority")
@@ -117,18 +117,32 @@ class Board:
     def proposal(self, case: Case, rule: str) -> Choice | None:
         """What a merge would do with a case. Gold's own spans stand, and so does completed gold's lack of one."""
         if case.ruling:
-            return None
+            return None if self._stands(case, case.ruling) else self._confirmation(case, case.ruling, rule)
         if case.gold:
             return Choice(KEEP)
         choice = vote(case.group, rule)
         closed = GOLD in self.finished and not case.is_label
         return None if closed and choice and choice.action == TAKE else choice
 
+    def _stands(self, case: Case, ruling: Ruling) -> bool:
+        return ruling.sources == self.sources(case) and ruling.voters == case.group.voters
+
+    def _confirmation(self, case: Case, ruling: Ruling, rule: str) -> Choice | None:
+        """The annotators' work has changed since the ruling. Nobody need look again if they agree on its result."""
+        choice = vote(case.group, rule) if case.group.drafts else None
+        if not (choice and choice.version and case.gold):
+            return choice if choice == Choice(REJECT) and not case.gold else None
+        agreed, content = choice.version.drafts[0], Comparer(self.text).content
+        before, now = (
+            {slot: [self.case_of.get(pk) for pk in ids] for slot, ids in links.items()}
+            for links in (ruling.links, agreed.links)
+        )
+        return Choice(KEEP) if content(agreed) == content(case.gold) and before == now else None
+
     def status(self, case: Case, rule: str) -> str:
-        if not case.ruling:
-            return AGREED if self.proposal(case, rule) else OPEN
-        same = case.ruling.sources == self.sources(case) and case.ruling.voters == case.group.voters
-        return DECIDED if same else CHANGED
+        if case.ruling and self._stands(case, case.ruling):
+            return DECIDED
+        return AGREED if self.proposal(case, rule) else CHANGED if case.ruling else OPEN
 
     def disputes(self, rule: str) -> list[Case]:
         return [case for case in self.cases if self.status(case, rule) in (OPEN, CHANGED)]

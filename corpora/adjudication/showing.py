@@ -8,6 +8,8 @@ from corpora.adjudication.loading import Sheet
 from corpora.adjudication.merging import UNANIMOUS, Case, Ruling
 from corpora.records import Draft, text_hash
 
+DIGEST = 16  # the length of a key or a revision
+
 
 @dataclass(frozen=True)
 class Viewing:
@@ -77,7 +79,7 @@ def key_of(case: Case) -> str:
 
 
 def _digest(*parts: object) -> str:
-    return text_hash(repr(parts))[:16]
+    return text_hash(repr(parts))[:DIGEST]
 
 
 def _span(draft: Draft) -> dict[str, Any]:

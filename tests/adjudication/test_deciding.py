@@ -159,6 +159,16 @@ def test_a_decision_is_reopened_when_an_annotator_changes_what_it_rested_on(benc
     assert bench.gold["the plan"].attributes == {"polarity": "negative"}
 
 
+def test_a_late_annotator_reopens_only_what_they_do_not_agree_with(bench_for):
+    both = [span(name, words) for name in ("ann", "bob") for words in ("Critics", "the plan")]
+    bench = bench_for(record(*both, span("cy", "Critics")))
+    bench.merge()
+    bench.document.completions.create(layer=bench.document.corpus.layers.get(name="cy"), at="2027-01-03T10:00:00Z")
+    assert [case["status"] for case in bench.board()["cases"]] == ["agreed", "changed"]
+    assert [case["decision"]["voters"] for case in bench.merge()["cases"]] == [3, 2]
+    assert bench.document.changes.count() == 2
+
+
 def test_a_gold_span_whose_only_source_was_deleted_comes_up_again(bench, colleague):
     bench.decide("passed", "take", version=0)
     theirs = bench.document.annotations.get(layer__user=colleague, type="objective-speech-event")

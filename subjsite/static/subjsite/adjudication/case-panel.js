@@ -44,9 +44,10 @@ export class CasePanel {
     if (!item) return this.ending();
     const { versions, decision, gold, proposal } = item;
     const inGold = (version) => (gold ? look(version) === look(gold) : proposal === "take" && version === versions[0]);
-    const twins = versions.filter(inGold);
     // Versions that differ only in their links look alike, so the decision has to tell them apart.
-    const chosen = twins.find((version) => who(version) === who(decision?.taken ?? version) && twins.filter((other) => who(other) === who(version)).length === 1) ?? (twins.length === 1 && twins[0]);
+    const alike = versions.filter(inGold);
+    const fitting = alike.length > 1 && decision ? alike.filter((version) => who(version, item.voters) === who(decision.taken, item.voters)) : alike;
+    const chosen = fitting.length === 1 && fitting[0];
     const rejected = !gold && (decision || proposal === "reject");
     const linking = this.cases.linkingTo(item).length;
     return [

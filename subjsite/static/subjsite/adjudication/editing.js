@@ -50,10 +50,10 @@ export class Editing {
   content(inspector, { save, cancel }) {
     const { version } = this.starts[this.index];
     const [, ...controls] = inspector.span({ state: this.state }); // the first would change the type
-    const another = this.starts.length > 1 && keyButton("J", "another version", () => this.startFrom(this.index + 1));
+    const another = this.starts.length > 1 && keyButton("J", "other version", () => this.startFrom(this.index + 1));
     return [
       element("p", {}, hint(`Editing ${version === undefined ? "gold's span" : `version ${version + 1}`}. Shift and the arrows move its ends.`)),
-      element("div", { className: "actions" }, keyButton("Enter", "put into gold", save), another, keyButton("Esc", "cancel", cancel)),
+      element("div", { className: "actions" }, keyButton("Enter", "save", save), another, keyButton("Esc", "cancel", cancel)),
       ...controls,
     ];
   }

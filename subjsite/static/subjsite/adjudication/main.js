@@ -64,7 +64,7 @@ const actions = {
     leaveFor(byId("gold-editor").dataset.url + (gold?.type === "sentence" ? "&mode=sentences" : "") + (gold ? `#${gold.id}` : ""));
   },
   async finish() {
-    if (editing.state) throw new Refused("Put your edit into gold with Enter, or cancel it with Esc, before you finish.");
+    if (editing.state) throw new Refused("Save your edit with Enter, or cancel it with Esc, before you finish.");
     if (cases.board.disputes && !isDispute(cases.current ?? {})) cases.nextDispute();
     await cases.merge(true);
     const { next } = cases.board;
