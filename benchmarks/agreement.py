@@ -92,7 +92,8 @@ def main(home: Path) -> None:
     assert timed("After an edit to a finished document", client, dashboard) != first
     timed("Reopening it", client, dashboard)
     timed("The cases behind a figure", client, f"{dashboard}cases/?of=spans")
-    timed("The first chart, with loading matplotlib", client, f"/api/v1/corpora/{corpus.pk}/agreement.svg")
+    chart = f"/api/v1/corpora/{corpus.pk}/agreement.svg?key={corpus.agreement_reports.latest('pk').key}"
+    timed("The first chart, with loading matplotlib", client, chart)
 
 
 if __name__ == "__main__":

@@ -63,6 +63,8 @@ def _heat_map(axes: Any, report: Data, of: str) -> None:
     names = list(dict.fromkeys(pair[side] for pair in pairs for side in ("first", "second")))
     size = len(names) - 1
     axes.figure.set_size_inches(max(6, 1.5 + size * 0.5), max(3.9, 1.2 + size * 0.34))
+    margin = max(0, 3 - size) / 9  # one pair alone would be a wall of colour
+    axes.figure.get_layout_engine().set(rect=(margin, margin, 1 - 2 * margin, 1 - 2 * margin))
     for pair in pairs:
         x, y, value = names.index(pair["first"]), names.index(pair["second"]) - 1, pair[PAIRED[of]]["value"]
         colour = "#eee" if value is None else colormaps["Blues"](0.05 + 0.55 * max(value, 0))

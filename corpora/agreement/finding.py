@@ -67,7 +67,7 @@ class Finding:
             "Two people's spans count only in documents that both finished, and meet only spans of their own type. "
             "Stacked spans each count.",
             "F1 pairs spans one to one. agr is the share of one person's spans that overlap any of the other's. "
-            "Neither allows for chance. A team's F1 is pooled over its pairs, and its agr is the mean of all directions.",
+            "Neither allows for chance. A team's F1 pools its pairs, and its agr is the mean of all directions.",
             "Unitizing α counts characters, over the documents that everyone in its row finished, laid end to end. "
             "It allows no overlap within one person's spans of a type, so those are joined first.",
             *([f"Left out: {'; '.join(left_out)}."] if left_out else []),

@@ -77,13 +77,15 @@ class _Answers:
 
     def matched(self) -> Labelling:
         work, marks, attribute = self.work, self.work.spans, self.question.attribute
-        absent, notes = self._meaning_of_absence()
-        texts = [as_label(given.get(attribute.name)) or absent for given in marks.attribute_sets]
+        absent, where, notes = self._meaning_of_absence()
+        texts = [as_label(given.get(attribute.name)) for given in marks.attribute_sets]
+        which = np.where(np.array([text is None for text in texts], dtype=bool)[marks.attributes], -1, marks.attributes)
+        which[(which < 0) & work.of_types(marks, where)] = len(texts)
         if attribute.name == "polarity":
             texts = [text and text.removeprefix("uncertain-") for text in texts]
             notes.append("An uncertain polarity counts as that polarity.")
         typed = work.of_types(marks, self.question.types)
-        scale, value = self._coded(marks, [*texts, None], np.where(typed, marks.attributes, -1), absent)
+        scale, value = self._coded(marks, [*texts, absent, None], np.where(typed, which, -1), absent)
         left, right = (side[typed[work.matches[0]]] for side in work.matches)
         missing = (value[left] < 0).astype(int) + (value[right] < 0)
         _, one, both = np.bincount(missing[marks.rater[right] < work.people], minlength=3).tolist()
@@ -131,15 +133,18 @@ class _Answers:
         rows = np.stack([sentence[predicted], marks.rater, value[marks.attributes]])
         return rows[:, (rows >= 0).all(0)]
 
-    def _meaning_of_absence(self) -> tuple[str | None, list[str]]:
-        attribute, value = self.question.attribute, None
-        if attribute.name == "polarity" and set(self.question.types) <= {DIRECT, EXPRESSIVE}:
-            value = "neutral" if "neutral" in attribute.values else None
+    def _meaning_of_absence(self) -> tuple[str | None, Sequence[str], list[str]]:
+        """What a missing value stands for, in which types, and the note that says so."""
+        attribute, types = self.question.attribute, self.question.types
+        if attribute.name == "polarity" and "neutral" in attribute.values:
+            value, types = "neutral", tuple(kind for kind in types if kind in (DIRECT, EXPRESSIVE))
         elif attribute.kind == "flag":
             value = "false"
         elif attribute.name in ("inferred", "insubstantial") or attribute.name.endswith("-uncertain"):
             value = "none"
-        return value, [f"A missing value counts as “{value}”."] if value else []
+        else:
+            return None, (), []
+        return value, types, [f"A missing value counts as “{value}” for {listed(types)}."] if types else []
 
     def _coded(
         self, marks: Marks, texts: list[str | None], which: Ints | None = None, lowest: str | None = None
@@ -157,6 +162,9 @@ class _Answers:
     def _scale(self, used: set[str], also: set[str], lowest: str | None = None) -> Scale:
         attribute = self.question.attribute
         usual = attribute.values if attribute.ordered else []
+        if attribute.name == "intensity" and "extreme" in usual:
+            # MPQA's files have this value, which an import adds to the scheme at the wrong end.
+            usual = sorted(usual, key=lambda value: value != "neutral")
         if usual and lowest and lowest not in usual:
             usual = [lowest, *usual]
         if attribute.name == "polarity" and self.question.source == MATCHED:

@@ -105,6 +105,17 @@ def test_uncertain_polarity_is_that_polarity_and_a_missing_one_is_neutral(measur
     assert "1 match where one person gave no value" in " ".join(intensity["labels"]["notes"])
 
 
+def test_a_missing_polarity_is_neutral_only_for_private_states(measured):
+    spans = [span(0, 7), span(8, 17, polarity="both"), span(18, 21, "agent"), span(22, 26, "agent", polarity="both")]
+    result = measured([record("one", A=spans, B=spans)], "--attribute", "polarity")
+    assert result["labels"]["confusions"] == [["both", "both", 2], ["neutral", "neutral", 1]]
+
+
+def test_an_imported_neutral_intensity_lies_below_low(measured):
+    records = [record("one", A=[span(0, 7, intensity="neutral")], B=[span(0, 7, intensity="low")])]
+    assert measured(records, "--attribute", "intensity")["labels"]["values"][:2] == ["neutral", "low"]
+
+
 def test_types_are_compared_where_the_boundaries_are_the_same(measured):
     ours, theirs = [span(0, 7), span(8, 17), span(22, 26)], [span(0, 7), span(8, 17, ESE), span(18, 26, ESE)]
     result = measured([record("one", A=ours, B=theirs)], "--attribute", "spans:type")

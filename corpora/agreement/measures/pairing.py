@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -63,7 +65,7 @@ class Outcomes:
 
 
 class Touching(NamedTuple):
-    """Every two spans of different raters that have the same type and share a character."""
+    """Every two spans of different raters that have the same type and share a character, in order of document."""
 
     left: Ints
     right: Ints
@@ -81,17 +83,23 @@ def pair_spans(marks: Marks, finishes: Finishes) -> Outcomes:
 
     rivals = np.bincount(np.concatenate([ours, theirs]), minlength=len(span))
     contested = (rivals[ours] > 1) | (rivals[theirs] > 1)
-    alike = cache(lambda a, b: likeness(marks.attribute_sets[a], marks.attribute_sets[b]))
-    columns = (ours, theirs, touching.overlap, marks.attributes[touching.left], marks.attributes[touching.right])
-    candidates = zip(*(column[contested].tolist() for column in columns), strict=True)
-    won = np.array(best_pairs(Candidate(i, j, shared, alike(a, b)) for i, j, shared, a, b in candidates), dtype=int)
-    left, right = np.hstack([[ours[~contested], theirs[~contested]], won.reshape(-1, 2).T])
+    won = _settled(marks, span, ours[contested], theirs[contested], touching.overlap[contested])
+    left, right = np.hstack([[ours[~contested], theirs[~contested]], won])
 
     partner = np.full(len(span), -1)
     partner[left], partner[right] = span[right], span[left]
     outcome = (rivals > 0) * OVERLAPS + (partner >= 0) * MATCHED
     outcome[np.concatenate([ours[touching.twins], theirs[touching.twins]])] += EXACT
     return Outcomes(marks, span, finishes.rater[seat], partner, outcome).where(seat != own_seat[span])
+
+
+def _settled(marks: Marks, span: Ints, ours: Ints, theirs: Ints, overlaps: Floats) -> Ints:
+    """One document at a time: all the candidates at once would keep the garbage collector busy for longer than this."""
+    alike = cache(lambda a, b: likeness(marks.attribute_sets[a], marks.attribute_sets[b]))
+    columns = marks.document[span[ours]], ours, theirs, overlaps, *marks.attributes[span[[ours, theirs]]]
+    documents = groupby(zip(*(column.tolist() for column in columns), strict=True), itemgetter(0))
+    won = (best_pairs(Candidate(i, j, shared, alike(a, b)) for _, i, j, shared, a, b in own) for _, own in documents)
+    return np.fromiter(chain.from_iterable(won), dtype=(int, 2)).T
 
 
 def _touching(marks: Marks) -> Touching:
