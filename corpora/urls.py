@@ -1,5 +1,7 @@
 from django.urls import path
 
+from corpora.adjudication import views as adjudication
+from corpora.agreement import views as agreement
 from corpora.views import (
     corpora,
     curation,
@@ -14,6 +16,8 @@ from corpora.views import (
 )
 
 urlpatterns = [
+    *agreement.urlpatterns,
+    *adjudication.urlpatterns,
     *discussion.urlpatterns,
     *editor.urlpatterns,
     path("projects/<str:slug>/", corpora.overview, name="overview"),

@@ -1,8 +1,12 @@
 from django.urls import path
 
+from corpora.adjudication import api as adjudication
+from corpora.agreement import api as agreement
 from corpora.api import annotations, corpora, curation, documents, editing, guidelines, importing, scheme, team
 
 urlpatterns = [
+    *agreement.urlpatterns,
+    *adjudication.urlpatterns,
     *editing.urlpatterns,
     path("corpora/", corpora.Corpora.as_view()),
     path("corpora/<int:pk>/", corpora.OneCorpus.as_view()),

@@ -1,10 +1,13 @@
+from corpora.models.agreement import AgreementReport
 from corpora.models.annotations import Annotation, Change, Completion, Layer
 from corpora.models.assignments import Assignment, Plan
 from corpora.models.comments import Comment
+from corpora.models.decisions import Decision
 from corpora.models.documents import Analysis, Corpus, Document, Facet, Source
 from corpora.models.rules import Guidelines, ProjectScheme
 
 __all__ = [
+    "AgreementReport",
     "Analysis",
     "Annotation",
     "Assignment",
@@ -12,6 +15,7 @@ __all__ = [
     "Comment",
     "Completion",
     "Corpus",
+    "Decision",
     "Document",
     "Facet",
     "Guidelines",
