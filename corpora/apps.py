@@ -9,6 +9,7 @@ class CorporaConfig(AppConfig):
 
     def ready(self) -> None:
         from corpora import importing, search  # noqa: F401  (importing registers the kinds of job)
+        from corpora.adjudication import whole_corpus  # noqa: F401
 
         post_save.connect(give_scheme, sender="accounts.Project")
         post_migrate.connect(search.install_indexes, sender=self)
