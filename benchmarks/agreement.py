@@ -64,7 +64,7 @@ def main(home: Path) -> None:
     from django.core.management import call_command
     from django.test import Client
 
-    from corpora.annotating import add_annotation, writable_layer
+    from corpora.editing.annotating import add_annotation, writable_layer
     from corpora.models import Annotation, Change, Corpus
     from subjsite.accounts.members import add_member
     from subjsite.accounts.projects import create_project

@@ -55,7 +55,7 @@ def predictions(request: SignedIn, pk: int) -> HttpResponse:
     """The sentences behind the counts of a model's layer."""
     layer = fetch(request.user, Layer.objects.select_related("corpus__project"), pk=pk, application__isnull=False)
     application = with_counts(Application.objects.select_related("model").get(layer=layer))
-    shown = request.GET.get("show", "")
+    counts, shown = application.counts or {}, request.GET.get("show", "")
     shown = shown if shown in PREDICTIONS else next(iter(PREDICTIONS))
     rows = (
         layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None)
@@ -69,7 +69,7 @@ def predictions(request: SignedIn, pk: int) -> HttpResponse:
         "classifiers/predictions.html",
         layer.corpus.project,
         application=application,
-        tabs=[(name, count) for name in PREDICTIONS if (count := application.counts[name]) or name == shown],
+        tabs=[(name, count) for name in PREDICTIONS if (count := counts[name]) or name == shown],
         shown=shown,
         page=page,
         sentences=explain_stored(layer, [(documents[document], start) for document, start in page]),

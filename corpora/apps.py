@@ -16,8 +16,8 @@ class CorporaConfig(AppConfig):
 
 
 def give_scheme(instance: Any, created: bool, raw: bool, **_: Any) -> None:
-    from corpora.built_in_schemes import BUILT_IN
     from corpora.models import ProjectScheme
+    from corpora.schemes.built_in import BUILT_IN
 
     if created and not raw:
         ProjectScheme.store(instance.pk, BUILT_IN[instance.first_scheme]())

@@ -152,6 +152,8 @@ def _extend(kind: AnnotationType, name: str, values: list[Any]) -> str | None:
     known = kind.attribute(name)
     attribute = known or Attribute(name, _kind_of(values[0]))
     new = [value for value in values if not attribute.accepts(value)]
+    disordered = attribute.ordered and bool(new)  # nothing says where in the order a new value belongs
+    attribute.ordered &= not disordered
     if any(_kind_of(value) != attribute.kind for value in new) or len(attribute.values) + len(new) > MAX_CHOICES:
         attribute.become_text()
     else:
@@ -160,5 +162,6 @@ def _extend(kind: AnnotationType, name: str, values: list[Any]) -> str | None:
         kind.attributes.append(attribute)
         return f"attribute {kind.name}.{name}"
     if new:
-        return f"{kind.name}.{name} " + ("as free text" if attribute.kind == "text" else f"= {listed(new, 4)}")
+        gained = "as free text" if attribute.kind == "text" else f"= {listed(new, 4)}"
+        return f"{kind.name}.{name} {gained}" + " (so it is no longer ordered)" * disordered
     return None

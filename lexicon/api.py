@@ -8,8 +8,9 @@ from rest_framework.response import Response
 from corpora.api.corpora import SelectionSerializer
 from corpora.models import Analysis, Document
 from corpora.text.parse import Parse
-from lexicon import agreement_api, bootstrapping, concordance_api
+from lexicon import agreement_api, bootstrapping
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS, Matcher
+from lexicon.concordance import api as concordance_api
 from lexicon.lexicons import clues_of, entries_of, lexicon_import_order, lexicons_named, make_default
 from lexicon.models import BootstrapRun, Candidate, Entry, Lexicon
 from subjsite.accounts.access import fetch, fetch_project

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from lexicon import concordance_views, views
+from lexicon import views
+from lexicon.concordance import views as concordance_views
 
 urlpatterns = [
     path("projects/<str:slug>/lexicons/", views.lexicons, name="lexicons"),

@@ -12,8 +12,8 @@ from django.db import transaction
 from django.urls import get_resolver
 
 from classifiers.models import Application
-from corpora.annotating import add_annotation, writable_layer
-from corpora.commenting import add_comment
+from corpora.editing.annotating import add_annotation, writable_layer
+from corpora.editing.commenting import add_comment
 from corpora.waiting_uploads import keep_upload
 from subjsite.accounts.invitations import invite
 from subjsite.accounts.models import Role

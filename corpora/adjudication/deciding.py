@@ -9,7 +9,7 @@ from corpora.adjudication.loading import sheet_of
 from corpora.adjudication.merging import EDIT, KEEP, REJECT, TAKE, Case, Choice
 from corpora.adjudication.showing import Viewing
 from corpora.adjudication.writing import complete_gold, lock, write_choices
-from corpora.annotating import delete_annotation, writable_layer
+from corpora.editing.annotating import delete_annotation, writable_layer
 from corpora.models import Document
 from corpora.records import Draft
 from subjsite.accounts.models import User

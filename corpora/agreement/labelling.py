@@ -162,9 +162,6 @@ class _Answers:
     def _scale(self, used: set[str], also: set[str], lowest: str | None = None) -> Scale:
         attribute = self.question.attribute
         usual = attribute.values if attribute.ordered else []
-        if attribute.name == "intensity" and "extreme" in usual:
-            # MPQA's files have this value, which an import adds to the scheme at the wrong end.
-            usual = sorted(usual, key=lambda value: value != "neutral")
         if usual and lowest and lowest not in usual:
             usual = [lowest, *usual]
         if attribute.name == "polarity" and self.question.source == MATCHED:

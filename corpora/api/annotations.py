@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora import annotating
+from corpora.editing import annotating
 from corpora.models import Annotation, Document, Layer
 from corpora.records import GOLD
 from subjsite.accounts.access import fetch

@@ -5,14 +5,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora import curating
 from corpora.api.annotations import SpanField
-from corpora.boundaries import boundaries_of, correct_sentences
-from corpora.duplicates import find_duplicates
+from corpora.curation import curating
+from corpora.curation.boundaries import boundaries_of, correct_sentences
+from corpora.curation.drawing import SHARES
+from corpora.curation.duplicates import find_duplicates
+from corpora.curation.splits import assign_splits, split_sizes
 from corpora.models import Corpus, Document
 from corpora.records import SPLITS
-from corpora.splits import assign_splits, split_sizes
-from corpora.splitting import SHARES
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.rest.views import Endpoint

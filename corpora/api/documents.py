@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.annotations import AnnotationSerializer, SpanField
-from corpora.curating import delete_documents, edit_document
+from corpora.curation.curating import delete_documents, edit_document
 from corpora.exporting import records_of
 from corpora.labels import STATUSES
 from corpora.models import Corpus, Document, Layer

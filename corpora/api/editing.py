@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.annotations import LayerChoice, layer_to_write
-from corpora.commenting import add_comment, comments_on, open_flags, set_flag
-from corpora.finishing import finish_document, reopen_document
-from corpora.history import history_of, revert
+from corpora.editing.commenting import add_comment, comments_on, open_flags, set_flag
+from corpora.editing.finishing import finish_document, reopen_document
+from corpora.editing.history import history_of, revert
 from corpora.models import Change, Comment, Document
 from corpora.models.comments import MAX_COMMENT
 from subjsite.accounts.access import fetch, fetch_project

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora.guidelines import MAX_GUIDELINES, publish_guidelines
+from corpora.team.guidelines import MAX_GUIDELINES, publish_guidelines
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
 from subjsite.rest.views import Endpoint

@@ -8,10 +8,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora import scheme_editing
 from corpora.models import ProjectScheme
 from corpora.scheme import KINDS, MAX_CHOICES
-from corpora.scheme_parts import PROTECTED, Part, warning_for
+from corpora.schemes import editing as scheme_editing
+from corpora.schemes.parts import PROTECTED, Part, warning_for
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import BuiltInScheme, Project, Role
 from subjsite.rest.views import Endpoint

@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora import assigning
 from corpora.models import Corpus
-from corpora.progress import DAYS, progress_of
+from corpora.team import assigning
+from corpora.team.progress import DAYS, progress_of
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.rest.views import Endpoint

@@ -61,7 +61,9 @@ class InLayer(models.QuerySet):
     """Rows that are as visible as their layer and their document."""
 
     def visible_to(self, user: User) -> Self:
-        return self.filter(layer__in=Layer.objects.visible_to(user), document__source__published=True, document__deleted_at=None)
+        return self.filter(
+            layer__in=Layer.objects.visible_to(user), document__source__published=True, document__deleted_at=None
+        )
 
 
 class Annotation(models.Model):

@@ -3,8 +3,8 @@
 from django.db import models
 from django.utils.safestring import SafeString, mark_safe
 
-from corpora.markup import render_markdown
 from corpora.scheme import Scheme
+from corpora.team.markup import render_markdown
 from subjsite.accounts.models import InProject, Project, User
 
 

@@ -11,13 +11,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from corpora import curating
-from corpora.curation_forms import SplitsForm, whole_number
-from corpora.duplicates import find_duplicates
+from corpora.curation import curating
+from corpora.curation.duplicates import find_duplicates
+from corpora.curation.forms import SplitsForm, whole_number
+from corpora.curation.splits import assign_splits, split_sizes
 from corpora.forms import DocumentFilterForm
 from corpora.models import Corpus, Document
 from corpora.selection import filtered
-from corpora.splits import assign_splits, split_sizes
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.errors import Refusal

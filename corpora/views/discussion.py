@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from corpora.commenting import add_comment, comments_on, open_flags, set_flag
+from corpora.editing.commenting import add_comment, comments_on, open_flags, set_flag
 from corpora.models import Comment, Document
 from corpora.models.comments import MAX_COMMENT
 from subjsite.accounts.access import fetch, fetch_project

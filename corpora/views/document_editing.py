@@ -6,9 +6,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from corpora.boundaries import Correction, boundaries_of, correct_sentences
-from corpora.curating import edit_document
-from corpora.curation_forms import BoundariesForm, DocumentForm
+from corpora.curation.boundaries import Correction, boundaries_of, correct_sentences
+from corpora.curation.curating import edit_document
+from corpora.curation.forms import BoundariesForm, DocumentForm
 from corpora.models import Document, Layer
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role

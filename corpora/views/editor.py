@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.urls import path
 
 from corpora.analysis import parses_of
-from corpora.annotating import may_write
+from corpora.editing.annotating import may_write
+from corpora.editing.history import differences, history_of
 from corpora.exporting import records_of
-from corpora.history import differences, history_of
 from corpora.models import Completion, Document, ProjectScheme
 from corpora.records import GOLD, LABEL_TYPES, SENTENCE
 from subjsite.accounts.access import fetch

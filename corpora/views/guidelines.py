@@ -4,8 +4,8 @@ from django import forms
 from django.http import HttpResponse
 from django.urls import reverse
 
-from corpora.guidelines import MAX_GUIDELINES, publish_guidelines
 from corpora.models import Guidelines
+from corpora.team.guidelines import MAX_GUIDELINES, publish_guidelines
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.errors import Conflict

@@ -12,13 +12,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from corpora import scheme_editing
-from corpora.carrying import governed
 from corpora.models import ProjectScheme
 from corpora.scheme import Scheme
-from corpora.scheme_edits import why_no_values
-from corpora.scheme_forms import DeleteForm, MergeForm, PartForm, SwitchForm
-from corpora.scheme_parts import PROTECTED, Part, warning_for
+from corpora.schemes import editing as scheme_editing
+from corpora.schemes.carrying import governed
+from corpora.schemes.edits import why_no_values
+from corpora.schemes.forms import DeleteForm, MergeForm, PartForm, SwitchForm
+from corpora.schemes.parts import PROTECTED, Part, warning_for
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.errors import Refusal

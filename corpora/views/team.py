@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from corpora import assigning
 from corpora.models import Corpus
-from corpora.progress import DAYS, Person, progress_of, sizes_of
+from corpora.team import assigning
+from corpora.team.progress import DAYS, Person, progress_of, sizes_of
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role, User
 from subjsite.forms import options

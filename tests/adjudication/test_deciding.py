@@ -6,9 +6,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from corpora.annotating import add_annotation, change_annotation, delete_annotation
-from corpora.carrying import carry
+from corpora.editing.annotating import add_annotation, change_annotation, delete_annotation
 from corpora.models import Completion
+from corpora.schemes.carrying import carry
 from tests.adjudication.work import TEXT, gold_of, quarrel, record, span
 
 

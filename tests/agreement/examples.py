@@ -3,7 +3,7 @@
 import json
 
 from corpora.agreement.work import Rater, Text, Work
-from corpora.built_in_schemes import mpqa
+from corpora.schemes.built_in import mpqa
 
 DSE, ESE = "direct-subjective", "expressive-subjectivity"
 MONDAY = "2026-03-02T10:00:00Z"

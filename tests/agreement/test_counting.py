@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from pytest import approx
 
-from corpora.curating import delete_documents
+from corpora.curation.curating import delete_documents
 from lexicon.models import Sense
 from tests.agreement.examples import DSE, ESE, label, record, span, values
 
@@ -111,9 +111,9 @@ def test_a_missing_polarity_is_neutral_only_for_private_states(measured):
     assert result["labels"]["confusions"] == [["both", "both", 2], ["neutral", "neutral", 1]]
 
 
-def test_an_imported_neutral_intensity_lies_below_low(measured):
+def test_an_imported_value_with_no_place_in_the_order_makes_the_measure_nominal(measured):
     records = [record("one", A=[span(0, 7, intensity="neutral")], B=[span(0, 7, intensity="low")])]
-    assert measured(records, "--attribute", "intensity")["labels"]["values"][:2] == ["neutral", "low"]
+    assert measured(records, "--attribute", "intensity")["level"] == "nominal"
 
 
 def test_types_are_compared_where_the_boundaries_are_the_same(measured):

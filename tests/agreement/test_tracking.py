@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from corpora.agreement import measuring
-from corpora.annotating import add_annotation, change_annotation, delete_annotation, writable_layer
-from corpora.carrying import carry
-from corpora.curating import delete_documents, restore_documents
-from corpora.finishing import finish_document, reopen_document
+from corpora.curation.curating import delete_documents, restore_documents
+from corpora.editing.annotating import add_annotation, change_annotation, delete_annotation, writable_layer
+from corpora.editing.finishing import finish_document, reopen_document
 from corpora.models import Annotation, Guidelines
 from corpora.records import Draft
+from corpora.schemes.carrying import carry
 from corpora.storing import store_annotations
 from tests.agreement.examples import DSE, ESE, MONDAY, label, record, span
 

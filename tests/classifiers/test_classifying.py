@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from classifiers.applying import classifying_order, with_counts
 from classifiers.models import Application
-from corpora.curating import delete_documents, restore_documents
+from corpora.curation.curating import delete_documents, restore_documents
 from corpora.models import Annotation, Document, Layer
 from subjsite.jobs.queueing import cancel_job, enqueue, tidy_ended_jobs
 from subjsite.jobs.running import execute

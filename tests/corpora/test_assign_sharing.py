@@ -4,7 +4,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.sharing import share_out
+from corpora.team.sharing import share_out
 
 
 @st.composite

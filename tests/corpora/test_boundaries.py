@@ -4,9 +4,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from corpora import boundaries
 from corpora.analysis import parses_of
-from corpora.boundaries import checked
+from corpora.curation import boundaries
+from corpora.curation.boundaries import checked
 from corpora.models import Analysis
 from corpora.reference import Reference
 from subjsite.errors import Refusal

@@ -3,7 +3,7 @@ import json
 import pytest
 from django.utils import timezone
 
-from corpora.annotating import add_annotation
+from corpora.editing.annotating import add_annotation
 from corpora.layers import layer_of
 from corpora.models import Comment, Completion
 

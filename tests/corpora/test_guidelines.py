@@ -1,6 +1,6 @@
 from django.template.loader import render_to_string
 
-from corpora.markup import render_markdown
+from corpora.team.markup import render_markdown
 
 EDIT, API = "/projects/lab/guidelines/edit/", "/api/v1/projects/lab/guidelines/"
 

@@ -5,10 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from corpora.annotating import add_annotation, delete_annotation
-from corpora.assigning import assign
+from corpora.editing.annotating import add_annotation, delete_annotation
 from corpora.layers import layer_of
 from corpora.models import Assignment, Change, Completion, Document
+from corpora.team.assigning import assign
 from subjsite.accounts.members import add_member, remove_member
 from subjsite.accounts.projects import change_project
 

@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 import pytest
 from django.utils import timezone
 
-from corpora.annotating import add_annotation, change_annotation
-from corpora.history import revert
+from corpora.editing.annotating import add_annotation, change_annotation
+from corpora.editing.history import revert
 from corpora.layers import layer_of
 from corpora.models import Annotation, Change, Document, ProjectScheme
 from corpora.records import Draft

@@ -1,8 +1,8 @@
 import pytest
 
-from corpora import scheme_edits
-from corpora.built_in_schemes import BUILT_IN, mpqa
-from corpora.scheme_parts import PROTECTED, Part
+from corpora.schemes import edits as scheme_edits
+from corpora.schemes.built_in import BUILT_IN, mpqa
+from corpora.schemes.parts import PROTECTED, Part
 from subjsite.accounts.models import BuiltInScheme
 from subjsite.errors import Refusal
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.curating import delete_documents
-from corpora.splitting import SHARES, draw_splits
+from corpora.curation.curating import delete_documents
+from corpora.curation.drawing import SHARES, draw_splits
 
 SIZES = st.dictionaries(st.text("abc", min_size=1), st.integers(1, 4), min_size=1, max_size=60)
 CUTS = st.lists(st.integers(0, 100), min_size=2, max_size=2).map(sorted)

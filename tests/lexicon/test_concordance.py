@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from corpora.analysis import parses_of
 from corpora.text.parse import Parse
 from lexicon.clues import Clue, Matcher, Word
-from lexicon.concordance import Query, search
-from lexicon.finding import ClueFinder
+from lexicon.concordance.finding import ClueFinder
+from lexicon.concordance.searching import Query, search
 from lexicon.lexicons import add_entries
 
 URL = "/api/v1/projects/lab/concordance"

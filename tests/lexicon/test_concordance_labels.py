@@ -1,6 +1,6 @@
 import pytest
 
-from corpora.curating import delete_documents
+from corpora.curation.curating import delete_documents
 from corpora.models import Annotation, Change
 
 NEGATIVE = {"type": "direct-subjective", "attributes": {"polarity": "negative"}}

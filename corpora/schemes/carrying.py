@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Model, Q, QuerySet
 
 from corpora.models import Annotation, Change, Layer
-from corpora.scheme_parts import State, unlinked
+from corpora.schemes.parts import State, unlinked
 from subjsite.accounts.models import Project
 from subjsite.database import batched
 from subjsite.jsontext import dump_json

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from corpora.models import Annotation, Assignment, Completion, Corpus, Document, Plan
-from corpora.sharing import share_out
+from corpora.team.sharing import share_out
 from subjsite.accounts.models import Role, User
 from subjsite.database import insert_rows
 from subjsite.errors import Refusal

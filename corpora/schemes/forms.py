@@ -7,8 +7,8 @@ from typing import Any
 from django import forms
 
 from corpora.scheme import EDITOR_KEYS, Scheme
-from corpora.scheme_edits import keys_beside
-from corpora.scheme_parts import PROTECTED, Part
+from corpora.schemes.edits import keys_beside
+from corpora.schemes.parts import PROTECTED, Part
 from subjsite.accounts.models import BuiltInScheme
 from subjsite.forms import options
 

@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from corpora.curating import MAX_ID
+from corpora.curation.curating import MAX_ID
+from corpora.curation.drawing import SHARES
 from corpora.models import Document
 from corpora.records import SPLITS
-from corpora.splitting import SHARES
 from subjsite.errors import Refusal
 from subjsite.forms import options
 from subjsite.jsontext import dump_json, load_json

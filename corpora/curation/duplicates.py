@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from corpora.curation.drawing import fingerprint
 from corpora.labels import annotation_counts, layers_read
 from corpora.models import Comment, Completion, Corpus, Document
 from corpora.selection import MAX_BATCH, batches_of
-from corpora.splitting import fingerprint
 from subjsite.accounts.models import User
 from subjsite.database import batched
 

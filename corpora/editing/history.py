@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from corpora.annotating import State, add_annotation, change_annotation, delete_annotation, require_writable
+from corpora.editing.annotating import State, add_annotation, change_annotation, delete_annotation, require_writable
 from corpora.models import Annotation, Change, Document
 from subjsite.accounts.models import User
 

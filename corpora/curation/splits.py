@@ -6,11 +6,11 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count
 
-from corpora.duplicates import Duplicates, copies_by_text, fingerprinted
+from corpora.curation.drawing import draw_splits
+from corpora.curation.duplicates import Duplicates, copies_by_text, fingerprinted
 from corpora.models import Corpus, Document
 from corpora.records import SPLITS
 from corpora.selection import MAX_BATCH
-from corpora.splitting import draw_splits
 from subjsite.database import batched
 
 

@@ -15,7 +15,7 @@ from corpora.scheme import (
     Scheme,
     Slot,
 )
-from corpora.scheme_parts import PROTECTED, Part
+from corpora.schemes.parts import PROTECTED, Part
 from subjsite.errors import Refusal
 
 LIMITS = {"type": MAX_TYPES, "attribute": MAX_ATTRIBUTES, "value": MAX_CHOICES, "slot": MAX_ATTRIBUTES}

@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from corpora.bulk_labelling import label_spans
+from corpora.editing.bulk_labelling import label_spans
 from corpora.models import Annotation, Document, Layer, ProjectScheme
 from corpora.records import SENTENCE
 from corpora.selection import facet_values
-from lexicon.concordance import KINDS, MAX_DOWNLOAD, Hit, Query, search
-from lexicon.concordance_forms import BulkLabelForm, ConcordanceForm
+from lexicon.concordance.forms import BulkLabelForm, ConcordanceForm
+from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, Hit, Query, search
 from lexicon.models import EntrySet
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role, User

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from corpora.annotating import add_annotation, writable_layer
+from corpora.editing.annotating import add_annotation, writable_layer
 from corpora.models import Document, Layer, ProjectScheme
 from corpora.records import SENTENCE, Draft, Span, check_span, trimmed
 from subjsite.accounts.models import Project, User

@@ -8,11 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.documents import LabelFilter
-from corpora.bulk_labelling import MAX_SPANS, label_spans
-from corpora.curating import MAX_ID
+from corpora.curation.curating import MAX_ID
+from corpora.editing.bulk_labelling import MAX_SPANS, label_spans
 from corpora.records import SPLITS
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS
-from lexicon.concordance import KINDS, MAX_DOWNLOAD, MAX_HITS, ORDERS, Hit, Query, search
+from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, MAX_HITS, ORDERS, Hit, Query, search
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jsontext import dump_json

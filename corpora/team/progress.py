@@ -9,8 +9,8 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from corpora.assigning import plan_of
 from corpora.models import Annotation, Assignment, Change, Completion, Corpus, Document
+from corpora.team.assigning import plan_of
 from subjsite.accounts.models import Project, Role, User, at_least
 
 DAYS = 14

@@ -9,13 +9,13 @@ from typing import Any
 
 from django.db import transaction
 
-from corpora import scheme_edits
-from corpora.built_in_schemes import BUILT_IN
-from corpora.carrying import BATCH, carry, governed, past_states, states
 from corpora.models import Annotation, ProjectScheme
 from corpora.records import Draft
 from corpora.scheme import Scheme
-from corpora.scheme_parts import Part, carried, clashes, parts_used
+from corpora.schemes import edits as scheme_edits
+from corpora.schemes.built_in import BUILT_IN
+from corpora.schemes.carrying import BATCH, carry, governed, past_states, states
+from corpora.schemes.parts import Part, carried, clashes, parts_used
 from subjsite.accounts.models import Project
 from subjsite.accounts.projects import clean_name
 from subjsite.database import batched

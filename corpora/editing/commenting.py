@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from corpora.annotating import writable_layer
+from corpora.editing.annotating import writable_layer
 from corpora.models import Comment, Document, Layer
 from corpora.records import check_span
 from subjsite.accounts.access import require

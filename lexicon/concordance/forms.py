@@ -2,13 +2,13 @@ from typing import Any
 
 from django import forms
 
-from corpora.curation_forms import whole_number
+from corpora.curation.forms import whole_number
 from corpora.forms import LabelFilterForm
 from corpora.records import SPLITS
 from corpora.scheme import Attribute, Scheme
 from corpora.search import MAX_QUERY
 from lexicon.clues import ANY_POS, POLARITIES, STRENGTHS, TAGS
-from lexicon.concordance import KINDS, ORDERS
+from lexicon.concordance.searching import KINDS, ORDERS
 from subjsite.errors import Refusal
 from subjsite.forms import options
 

@@ -15,7 +15,7 @@ from corpora.search import LEMMAS, WORD, Term, finder, having, having_any, phras
 from corpora.selection import Selection, batches_of
 from corpora.text.parse import Parse
 from lexicon.clues import Clue
-from lexicon.finding import ClueFinder, begins_with_pos, in_context, lemma_spans, lemmas_in, sort_key
+from lexicon.concordance.finding import ClueFinder, begins_with_pos, in_context, lemma_spans, lemmas_in, sort_key
 from lexicon.lexicons import entries_of, lexicons_named
 from subjsite.accounts.models import Project, User
 from subjsite.accounts.projects import named

@@ -1,0 +1,1 @@
+"""Keeping a corpus in order: metadata, boundaries, duplicates, splits and the bin."""

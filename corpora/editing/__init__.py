@@ -1,0 +1,1 @@
+"""What annotators write: spans, their history, comments and completions."""

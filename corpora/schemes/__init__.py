@@ -1,0 +1,1 @@
+"""Built-in schemes, and changing a scheme while annotations exist."""

@@ -1,0 +1,1 @@
+"""Who works on what, by which guidelines, and how far they are."""
