@@ -127,7 +127,7 @@ def test_sentences_take_one_key_each_and_finishing_them_completes_no_expressions
 
 
 def test_history_reverts_and_a_flagged_comment_reaches_the_discussion_page(edit, desk):
-    page, document = edit(TEXT)
+    page, _ = edit(TEXT)
     press(page, "ArrowRight e n")
     saved(page)
     press(page, "p h")
