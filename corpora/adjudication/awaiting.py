@@ -1,13 +1,18 @@
 """Which documents await adjudication."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Max, Min, QuerySet, Sum
 
 from corpora.adjudication.loading import people_of, sheets_of
-from corpora.models import Annotation, Completion, Corpus, Decision, Document, Layer
+from corpora.adjudication.merging import TAKE, UNANIMOUS
+from corpora.models import Annotation, Change, Completion, Corpus, Decision, Document, Layer
 from corpora.records import LABEL_TYPES
+from subjsite.database import batched
+
+BATCH_DOCUMENTS = 500
 
 
 def awaiting(corpus: Corpus) -> list[int]:
@@ -23,11 +28,38 @@ def awaiting(corpus: Corpus) -> list[int]:
         decisions = Decision.objects.filter(document__corpus=corpus, labels__gt=0)
         decided = dict(decisions.values_list("document").annotate(Sum("labels")))
         closed, in_gold = _documents(Completion.any_work.filter(layer=gold)), _documents(labels.filter(layer=gold))
+        # A gold label on something else, such as an imported topic, has not adjudicated subjectivity.
+        judged = labels.filter(attributes__has_key="subjectivity")
+        in_gold -= _documents(judged.filter(layer__in=people)) - _documents(judged.filter(layer=gold))
         for pk, count in counts.items():
             # Labels can arrive after gold was finished. Gold labels without decisions were adjudicated elsewhere.
             if pk not in closed or (decided[pk] < count if pk in decided else pk not in in_gold):
                 ids.add(pk)
+    # Only a board can tell whether later work reopened a case, so boards are read just where there is some.
+    for batch in batched(sorted(set(_worked_on_since(corpus, people, gold)) - ids), BATCH_DOCUMENTS):
+        for sheet in sheets_of(corpus, batch):
+            actions = {choice.action for choice in sheet.board.proposals(UNANIMOUS).values()}
+            if TAKE in actions or sheet.board.disputes(UNANIMOUS):
+                ids.add(sheet.document)
     return sorted(ids.intersection(corpus.documents.shown().values_list("pk", flat=True)))
+
+
+def _worked_on_since(corpus: Corpus, people: Sequence[int], gold: Layer) -> Iterator[int]:
+    """The documents with finished gold in which someone edited or finished after adjudication began."""
+    began = dict(Decision.objects.filter(document__corpus=corpus).values_list("document").annotate(Min("at")))
+    edited = dict(Change.objects.filter(layer__in=people).values_list("document").annotate(Max("at")))
+    finishes = defaultdict(list)
+    for document, pk, at in Completion.objects.filter(layer__in=people).values_list("document", "pk", "at"):
+        finishes[document].append((pk, at))
+    for document, closing, closed in Completion.any_work.filter(layer=gold).values_list("document", "pk", "at"):
+        # Where nobody marked anything there are no decisions. Gold that came before the annotators is not theirs.
+        if document not in began and sum(at < closed for _, at in finishes[document]) < 2:
+            continue
+        since = began.get(document, closed)
+        # An import brings its own times, so there the order of the rows tells.
+        late = any(at > since or (document in began and pk > closing) for pk, at in finishes[document])
+        if late or edited.get(document, since) > since:
+            yield document
 
 
 def next_after(document: Document) -> int | None:

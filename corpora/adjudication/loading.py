@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet, Sum, TextField
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from orjson import loads
 
-from corpora.adjudication.merging import Board, Ruling, Source
+from corpora.adjudication.merging import REJECT, Board, Ruling, Source
 from corpora.agreement.loading import PEOPLE
 from corpora.models import Annotation, Change, Completion, Corpus, Decision, Document, Layer
 from corpora.records import GOLD, Draft
@@ -64,16 +65,25 @@ def sheets_of(corpus: Corpus, ids: Sequence[int]) -> list[Sheet]:
 
 
 def rulings_of(ids: Sequence[int]) -> dict[int, list[Ruling]]:
-    """By document, newest first."""
-    rulings = defaultdict(list)
+    """By document, newest first. Whoever deleted a ruling's span from gold has rejected it, until it is restored."""
+    rulings, deletions = defaultdict(list), _deletions(ids)
     rows = Decision.objects.filter(document__in=ids).order_by("-pk")
     for document, action, rule, basis, gold, pk, by, at in rows.values_list(
         "document", "action", "rule", "basis", "annotation_id", "pk", "author__username", "at"
     ):
         sources = [Source(*source) for source in basis["sources"]]
         ruling = Ruling(action, rule, sources, basis["voters"], basis["taken"], basis["links"], gold, pk, by, at)
+        if gold in deletions:
+            ruling = Ruling(REJECT, "", sources, basis["voters"], [], {}, None, pk, *deletions[gold])
         rulings[document].append(ruling)
     return rulings
+
+
+def _deletions(ids: Sequence[int]) -> dict[int, tuple[str | None, datetime]]:
+    """Who last deleted each span that is gone, and when."""
+    restored = Exists(Annotation.objects.filter(pk=OuterRef("annotation_id")))
+    changes = Change.objects.filter(~restored, document__in=ids, after__isnull=True).order_by("pk")
+    return {pk: (by, at) for pk, by, at in changes.values_list("annotation_id", "author__username", "at")}
 
 
 def _edits(ids: Sequence[int]) -> dict[int, int]:

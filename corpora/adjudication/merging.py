@@ -119,10 +119,18 @@ class Board:
         if case.ruling:
             return None if self._stands(case, case.ruling) else self._confirmation(case, case.ruling, rule)
         if case.gold:
-            return Choice(KEEP)
+            return self._addition(case, case.gold, rule) if case.is_label else Choice(KEEP)
         choice = vote(case.group, rule)
         closed = GOLD in self.finished and not case.is_label
         return None if closed and choice and choice.action == TAKE else choice
+
+    def _addition(self, case: Case, gold: Draft, rule: str) -> Choice | None:
+        """Gold's label settles only the attributes that it has. A vote adds the others, and overrules none."""
+        if all(draft.attributes.keys() <= gold.attributes.keys() for draft in case.group.drafts):
+            return Choice(KEEP)
+        if (choice := vote(case.group, rule)) and choice.version:
+            return Choice(TAKE, choice.version, {"attributes": choice.version.drafts[0].attributes | gold.attributes})
+        return choice and Choice(KEEP)
 
     def _stands(self, case: Case, ruling: Ruling) -> bool:
         return ruling.sources == self.sources(case) and ruling.voters == case.group.voters
@@ -137,7 +145,9 @@ class Board:
             {slot: [self.case_of.get(pk) for pk in ids] for slot, ids in links.items()}
             for links in (ruling.links, agreed.links)
         )
-        return Choice(KEEP) if content(agreed) == content(case.gold) and before == now else None
+        (place, values), (gold_place, gold_values) = content(agreed), content(case.gold)
+        held = values <= gold_values if case.is_label else values == gold_values
+        return Choice(KEEP) if place == gold_place and held and before == now else None
 
     def status(self, case: Case, rule: str) -> str:
         if case.ruling and self._stands(case, case.ruling):
@@ -153,15 +163,20 @@ class Board:
     def settle(self, case: Case, choice: Choice, rule: str = "") -> Ruling:
         """Rule on a case. A span that is new to gold has no id yet: give it one, and then call `carry_links`."""
         taken, links = (case.ruling.taken, case.ruling.links) if case.ruling else ([], {})
+        others = {}
         if choice.action == REJECT:
             case.gold, taken, links = None, [], {}
         elif choice.version:
             model = choice.version.drafts[0]
             taken, links = sorted(draft.layer for draft in choice.version.drafts), model.links
             pk = case.gold and case.gold.id
+            if case.gold and case.is_label:
+                others = {name: value for name, value in case.gold.attributes.items() if name not in model.attributes}
             case.gold = Draft(model.type, model.start, model.end, model.attributes, model.fragments, {}, GOLD, pk)
         if case.gold and choice.changes:
             case.gold = replace(case.gold, **choice.changes)
+        if case.gold and others:
+            case.gold = replace(case.gold, attributes=others | case.gold.attributes)
         case.ruling = Ruling(choice.action, rule, self.sources(case), case.group.voters, taken, links)
         return case.ruling
 

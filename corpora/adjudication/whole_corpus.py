@@ -97,7 +97,7 @@ def _summary(counts: Counter[str]) -> str:
 def _warnings(counts: Counter[str]) -> list[str]:
     notes = {
         "kept": "Spans that gold had already, which were kept as they were",
-        "left_alone": "Documents with finished gold, whose newer labels were left for a curator",
+        "left_alone": "Documents with finished gold, whose newer work was left for a curator",
         "lost_links": "Links that were left out, because their target was rejected or is in unfinished work",
     }
     return [f"{note}: {counts[name]:,}." for name, note in notes.items() if counts[name]]

@@ -4,7 +4,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora.editing.annotating import State, add_annotation, change_annotation, delete_annotation, require_writable
-from corpora.models import Annotation, Change, Document
+from corpora.editing.finishing import reopen_document
+from corpora.models import Annotation, Change, Document, Layer
+from corpora.records import LABEL_TYPES
 from subjsite.accounts.models import User
 
 
@@ -43,6 +45,25 @@ def revert(*, author: User, change: Change, and_later: bool = False) -> None:
         if state:
             links = {slot: [target for target in targets if target in ids] for slot, targets in state["links"].items()}
             edit(pk, **state | {"links": links})
+    if layer.kind == Layer.Kind.GOLD:
+        _undecide(document, layer, [pk for pk, annotation in present.items() if _takes_back(annotation, wanted[pk])])
+
+
+def _takes_back(annotation: Annotation, state: State | None) -> bool:
+    """Adjudication adds a span to gold, or attributes to a label that gold had."""
+    return not state or (annotation.type in LABEL_TYPES and bool(annotation.attributes.keys() - state["attributes"]))
+
+
+def _undecide(document: Document, gold: Layer, ids: list[int]) -> None:
+    """Left finished, gold would say that the spans are not expressions, and no merge would restore them."""
+    decisions = document.decisions.filter(annotation_id__in=ids)
+    if not (labels := list(decisions.values_list("labels", flat=True))):
+        return
+    decisions.delete()
+    # Expressions that were finished without two annotators came from no merge, and none would finish them again.
+    finished = document.completions.all()
+    if not (all(labels) and finished.filter(layer=gold).exists() and finished.exclude(layer=gold).count() < 2):
+        reopen_document(document=document, layer=gold)
 
 
 def _unused_revision(document: Document, annotation_id: int) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model, Q, QuerySet
 
-from corpora.models import Annotation, Change, Layer
+from corpora.models import Annotation, Change, Decision, Layer
 from corpora.schemes.parts import State, unlinked
 from subjsite.accounts.models import Project
 from subjsite.database import batched
@@ -52,13 +52,33 @@ def past_states(project: Project) -> Iterator[State]:
 
 def carry(project: Project, type_name: str, rewrite: Rewrite) -> int:
     """Rewrite the annotations of a type, and their history as if it had always been so. Returns how many changed."""
-    changed, gone = _rewrite_annotations(governed(project).filter(type=type_name), rewrite)
+    decisions = Decision.objects.filter(document__corpus__project=project)
+    spans = governed(project).filter(type=type_name)
+    deleted = _history(project).filter(after__isnull=True, before__type=type_name).values("annotation_id")
+    of_type = Q(annotation_id__in=spans.values("pk")) | Q(annotation_id__in=deleted)
+    _rewrite_decisions(decisions.filter(of_type), type_name, rewrite)
+    changed, gone = _rewrite_annotations(spans, rewrite)
     # Annotations that were deleted earlier can no longer come back, so the history must not link to them either.
     gone |= _rewrite_history(project, rewrite)
     if gone:
         _rewrite_annotations(governed(project).filter(~Q(links={})), lambda state: unlinked(state, gone))
         _rewrite_history(project, lambda state: unlinked(state, gone))
+        _rewrite_decisions(decisions, type_name, lambda state: unlinked(state, gone))
     return changed
+
+
+def _rewrite_decisions(decisions: QuerySet[Decision], type_name: str, rewrite: Rewrite) -> None:
+    """A decision holds links by slot, which are written to its span in gold once their targets are decided."""
+    for batch in _batches(decisions, ["basis"]):
+        rows, void = [], []
+        for decision in batch:
+            basis = decision["basis"]
+            if not (new := rewrite({"type": type_name, "attributes": {}, "links": basis["links"]})):
+                void.append(decision["id"])
+            elif new["links"] != basis["links"]:
+                rows.append((_json(basis | {"links": new["links"]}), decision["id"]))
+        _update(Decision, "basis = %s", rows)
+        Decision.objects.filter(pk__in=void).delete()
 
 
 def _rewrite_annotations(annotations: QuerySet[Annotation], rewrite: Rewrite) -> tuple[int, set[int]]:

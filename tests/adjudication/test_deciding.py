@@ -9,6 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from corpora.editing.annotating import add_annotation, change_annotation, delete_annotation
 from corpora.models import Completion
 from corpora.schemes.carrying import carry
+from corpora.schemes.editing import change_part, delete_part
+from corpora.schemes.parts import Part
 from tests.adjudication.work import TEXT, gold_of, quarrel, record, span
 
 
@@ -182,6 +184,29 @@ def test_renaming_a_type_reopens_nothing(bench, project):
     bench.settle_all()
     carry(project, "agent", lambda state: state | {"type": "target"})
     assert bench.board()["disputes"] == 0
+
+
+@pytest.mark.parametrize("slot", ["source", None])
+def test_a_link_that_waits_for_its_target_follows_its_slot_when_that_is_renamed_or_deleted(bench, project, slot):
+    bench.merge()
+    part = Part("direct-subjective", slot="nested-source")
+    if slot:
+        change_part(project=project, part=part, name=slot)
+    else:
+        delete_part(project=project, part=part, affected=2)
+    bench.decide("Critics", "take", version=1)
+    assert bench.gold["denounced"].links == ({slot: [bench.gold["Critics"].pk]} if slot else {})
+
+
+def test_a_gold_label_on_another_attribute_hides_no_dispute_and_survives_the_decision(bench_for):
+    values = {"ann": "subjective", "bob": "objective"}
+    labels = [span(name, TEXT[:27], "sentence", subjectivity=value) for name, value in values.items()]
+    bench = bench_for(record(*labels, span("gold", TEXT[:27], "sentence"), finished=[]))
+    bench.document.annotations.filter(layer__name="gold").update(attributes={"label": "politics"})
+    assert bench.merge()["disputes"] == 1
+    for version, value in enumerate(["objective", "subjective"]):
+        bench.decide(TEXT[:27], "take", version=version)
+        assert bench.gold[TEXT[:27]].attributes == {"label": "politics", "subjectivity": value}
 
 
 def test_what_a_curator_did_in_the_gold_editor_stands(bench, curator):

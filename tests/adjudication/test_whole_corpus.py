@@ -6,6 +6,10 @@ from django.test.utils import CaptureQueriesContext
 
 from corpora.adjudication import whole_corpus
 from corpora.adjudication.awaiting import awaiting
+from corpora.adjudication.loading import sheet_of
+from corpora.editing.annotating import change_annotation, delete_annotation
+from corpora.editing.finishing import finish_document, reopen_document
+from corpora.editing.history import revert
 from corpora.models import Annotation, Change, Completion, Decision
 from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import cancel_job
@@ -114,6 +118,58 @@ def test_labels_that_arrive_after_a_merge_bring_the_document_back(load, merge):
     assert (awaiting(corpus), finished(corpus)) == ([], set())
     document.annotations.create(layer=corpus.layers.get(name="ann"), type="sentence", start=28, end=48)
     assert awaiting(corpus) == [document.pk]
+
+
+def test_merging_again_restores_what_was_reverted_but_not_what_a_curator_deleted(load, merge, curator):
+    corpus = load([two_to_one("clear")])
+    document = corpus.documents.get()
+    merge(corpus)
+    revert(author=curator, change=document.changes.earliest("pk"), and_later=True)
+    assert (gold_of(document), finished(corpus), awaiting(corpus)) == ({}, set(), [document.pk])
+    merge(corpus)
+    gold = gold_of(document)
+    assert (gold["denounced"].links, finished(corpus)) == ({"nested-source": [gold["Critics"].pk]}, {"clear"})
+    delete_annotation(author=curator, annotation=gold["denounced"], revision=1)
+    reopen_document(document=document, layer=corpus.layers.get(name="gold"))
+    merge(corpus)
+    assert set(gold_of(document)) == {"Critics"}
+    assert [case.ruling.action for case in sheet_of(document).board.cases] == ["take", "reject", "reject"]
+
+
+def test_an_agreed_attribute_is_added_to_golds_label_and_again_after_a_revert(load, merge, curator):
+    labels = [label("ann", "objective"), label("bob", "objective"), span("gold", TEXT[:27], "sentence")]
+    corpus = load([record(*labels, finished=[])])
+    document = corpus.documents.get()
+    merge(corpus)
+    revert(author=curator, change=document.changes.get())
+    assert gold_of(document)[TEXT[:27]].attributes == {}
+    merge(corpus)
+    assert gold_of(document)[TEXT[:27]].attributes == {"subjectivity": "objective"}
+
+
+def test_reopened_cases_bring_a_document_back_and_the_job_leaves_its_gold_alone(load, merge, annotator):
+    both = [span("ann", "Critics"), span("bob", "Critics")]
+    corpus = load(
+        [
+            record(label("ann", "subjective"), label("bob", "subjective"), name="relabelled", finished=[]),
+            record(*both, span("cy", "the plan"), name="contested"),
+            record(span("cy", "the plan"), name="empty"),
+            record(*both, span("cy", "Critics"), name="confirmed"),
+        ]
+    )
+    Completion.objects.update(at="2020-01-01T00:00:00Z")
+    merge(corpus)
+    assert awaiting(corpus) == []
+    relabelled, *others = corpus.documents.order_by("pk")
+    corpus.layers.filter(name="ann").update(user=annotator)
+    theirs = relabelled.annotations.get(layer__name="ann")
+    change_annotation(author=annotator, annotation=theirs, revision=1, attributes={"subjectivity": "objective"})
+    for document in others:
+        finish_document(document=document, layer=corpus.layers.get(name="cy"))
+    assert [corpus.documents.get(pk=pk).name for pk in awaiting(corpus)] == ["relabelled", "contested", "empty"]
+    before = [list(model.objects.order_by("pk").values()) for model in (Annotation, Decision, Completion)]
+    assert merge(corpus).result["left_alone"] == 3
+    assert [list(model.objects.order_by("pk").values()) for model in (Annotation, Decision, Completion)] == before
 
 
 def test_a_killed_merge_goes_on_and_counts_each_document_once(load, merge, after_one_document):
