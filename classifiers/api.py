@@ -14,7 +14,7 @@ from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
-from subjsite.rest.views import Detail, Endpoint, ProjectListing
+from subjsite.rest.views import Blinding, Detail, Endpoint, ProjectListing
 
 
 class EvaluationSerializer(serializers.ModelSerializer):
@@ -23,7 +23,8 @@ class EvaluationSerializer(serializers.ModelSerializer):
         fields = ["id", "data", "scores", "created_at"]
 
 
-class VersionSerializer(serializers.ModelSerializer):
+class VersionSerializer(Blinding):
+    withheld = {"scores": None, "notes": [], "evaluations": []}
     project = serializers.CharField(source="project.slug")
     evaluations = EvaluationSerializer(many=True)
 

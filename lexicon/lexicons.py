@@ -60,7 +60,9 @@ def add_entries(lexicon: Lexicon, entries: dict[Clue, Sets], *, origin: str) -> 
     rows = ((lexicon.pk, c.text, c.words[0].pos, _stored_words(c), c.strength, c.polarity) for c in new)
     insert_rows(Entry, ["lexicon_id", "text", "pos", "words", "strength", "polarity"], rows)
     if names := {name for sets in entries.values() for name in sets}:
-        ids, sets = _ids(lexicon), {name: lexicon.sets.get_or_create(name=name)[0].pk for name in sorted(names)}
+        added = lexicon.entries.filter(pk__gt=max(known.values(), default=0)).order_by("pk")
+        ids = known | dict(zip(new, added.values_list("pk", flat=True), strict=True))
+        sets = {name: lexicon.sets.get_or_create(name=name)[0].pk for name in sorted(names)}
         present = set(SetMember.objects.filter(set__lexicon=lexicon).values_list("entry", "set"))
         members = [
             (ids[clue], sets[name], strength, origin[:400])

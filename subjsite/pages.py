@@ -21,7 +21,8 @@ class SignedIn(HttpRequest):
 
 
 def project_page(request: SignedIn, template: str, project: Project, **context: Any) -> HttpResponse:
-    return render(request, template, {"project": project, "may": request.user.rights_in(project.pk), **context})
+    access = {"may": request.user.rights_in(project.pk), "blind": request.user.blind_in(project)}
+    return render(request, template, {"project": project, **access, **context})
 
 
 def role_to_post(request: HttpRequest, role: Role) -> Role:

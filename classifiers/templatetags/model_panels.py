@@ -10,9 +10,9 @@ from subjsite.accounts.models import Project, User
 register = template.Library()
 
 
-@register.inclusion_tag("classifiers/_models.html")
-def model_table(project: Project, limit: int = 200) -> dict[str, Any]:
-    return {"versions": project.model_versions.order_by("-pk")[:limit], "project": project}
+@register.inclusion_tag("classifiers/_models.html", takes_context=True)
+def model_table(context: template.Context, project: Project, limit: int = 200) -> dict[str, Any]:
+    return {"versions": project.model_versions.order_by("-pk")[:limit], "project": project, "blind": context["blind"]}
 
 
 @register.inclusion_tag("classifiers/_applications.html")

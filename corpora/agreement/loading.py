@@ -8,16 +8,18 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Sum, TextField
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 
 from corpora import subjectivity
 from corpora.agreement.work import Rater, Text, Work
 from corpora.models import Annotation, Change, Completion, Corpus, Document, Layer, ProjectScheme
+from corpora.records import LABEL_TYPES
 from corpora.selection import Selection
 from subjsite.accounts.projects import named
 from subjsite.jsontext import dump_json
 
 PEOPLE = (Layer.Kind.ANNOTATOR, Layer.Kind.IMPORTED)
+LABELS_FINISHED = Coalesce("labels_at", "at")
 
 
 def model_layers(corpus: Corpus) -> QuerySet[Layer]:
@@ -42,20 +44,23 @@ class Scope:
         touched = [Exists(r.filter(document=OuterRef("pk"))) for r in (self._rows(Annotation.objects), completions)]
         texts = self.documents.filter(touched[0] | touched[1]).values_list(*Text._fields)
         as_json = [Cast(name, TextField()) for name in ("attributes", "fragments")]
-        finished = completions.values_list("document", "layer", "at", "expressions")
+        finished = completions.values_list("document", "layer", "at", "expressions", LABELS_FINISHED)
         return Work.of(
             ProjectScheme.of(self.corpus.project_id),
             [Text(*row) for row in texts],
             [Rater(layer.pk, layer.name, layer.kind == Layer.Kind.MODEL) for layer in self.layers],
             len(self.people),
             _fetched(self._annotations().values_list("pk", "document", "layer", "type", "start", "end", *as_json)),
-            [(document, layer, at.timestamp(), expressions) for document, layer, at, expressions in finished],
+            [(d, layer, at.timestamp(), full, labels_at.timestamp()) for d, layer, at, full, labels_at in finished],
         )
 
     def as_finished(self, work: Work) -> Work:
         """Undo what people changed in a document after they finished it."""
-        finished = Completion.any_work.filter(document=OuterRef("document"), layer=OuterRef("layer")).values("at")
-        later = Change.objects.filter(layer__in=self.people, at__gt=Subquery(finished)).order_by("-pk")
+        finished = Completion.any_work.filter(document=OuterRef("document"), layer=OuterRef("layer"))
+        of_label = Q(before__type__in=LABEL_TYPES) | Q(after__type__in=LABEL_TYPES)
+        too_late = Q(at__gt=Subquery(finished.values("at")))
+        too_late |= of_label & Q(at__gt=Subquery(finished.values("labels_at")))
+        later = Change.objects.filter(too_late, layer__in=self.people).order_by("-pk")
         earliest = {row[0]: row for row in later.values_list("annotation_id", "document", "layer", "before")}
         rows = [
             (

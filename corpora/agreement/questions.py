@@ -66,6 +66,8 @@ def choose(questions: list[Question], name: str = "", *, or_first: bool = False)
         fitting = fitting or [
             q for q in questions if name.casefold() in (q.name.casefold(), q.attribute.name.casefold())
         ]
+        if not fitting and name.casefold() == "label":  # a table's column of S and O, which is imported as subjectivity
+            fitting = [q for q in questions if q.name == f"{SENTENCE}.subjectivity"]
         if not fitting:
             choices = f"Choose from: {_names(questions)}." if questions else "They have given none yet."
             raise Refusal(f"No annotator gave a label called “{name}”. {choices}", field="attribute")

@@ -17,13 +17,14 @@ from corpora.agreement.measures.observed import observed_agreement
 from corpora.agreement.measures.pairing import Outcomes
 from corpora.agreement.measures.scales import INTERVAL, NOMINAL
 from corpora.agreement.measures.span_scores import span_scores
-from corpora.agreement.questions import Question
+from corpora.agreement.questions import IMPLIED, Question
 from corpora.agreement.timeline import Period, labels_during, moment, periods_of, spans_during, times_of
 from corpora.agreement.work import Work
 from subjsite.errors import Refusal
 from subjsite.wording import counted, listed
 
 WORST = 10
+NO_SENTENCES = "The finished documents have no sentences yet. Analyse the corpus to find them."
 Data = dict[str, Any]
 
 
@@ -67,6 +68,9 @@ class Reporter:
         comparisons, between = labelling.comparisons, labelling.comparisons.among(work.people)
         scale, labels, team = comparisons.scale, comparisons.labels, team_figures(between)
         answering = occurring(labels.rater[labels.value >= 0])
+        if question.source in IMPLIED and len(work.shared) and not len(work.sentences.document):
+            answering = occurring(work.finishes.rater)
+            team |= {name: undefined(NO_SENTENCES) for name, figure in team.items() if isinstance(figure, dict)}
         people, references = ([r for r in raters if r in answering] for raters in (self.people, self.references))
 
         def pair(first: int, second: int) -> Data:

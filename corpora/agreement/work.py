@@ -58,18 +58,21 @@ class Work:
         raters: list[Rater],
         people: int,
         rows: Iterable[Row],
-        completions: Iterable[tuple[int, int, float, bool]],
+        completions: Iterable[tuple[int, int, float, bool, float]],
     ) -> Self:
-        """`completions` are (document, layer, time, whether of expressions). Rows of other documents are ignored."""
+        """`completions` are (document, layer, time, whether of expressions, time for labels).
+
+        Rows of other documents are ignored.
+        """
         marks = _marks(rows, scheme, texts, raters)
         documents, layers = _positions(texts), _positions(raters)
-        known = sorted((documents[d], layers[r], at, full) for d, r, at, full in completions if d in documents)
-        dates = _finishes(known)
+        known = sorted((documents[d], layers[r], *rest) for d, r, *rest in completions if d in documents)
+        dates = _finishes([(document, rater, labels_at) for document, rater, _, _, labels_at in known])
         # A model finishes nothing, so its expressions count in the documents where it marked any.
         predicted = marks.where(np.array([r.is_model for r in raters], dtype=bool)[marks.rater])
         predicted = predicted.where(_of_types(predicted, scheme, _expression_types(scheme)))
         seen = dict.fromkeys(zip(predicted.document.tolist(), predicted.rater.tolist(), strict=True), np.nan)
-        seen |= {(document, rater): at for document, rater, at, full in known if full}
+        seen |= {(document, rater): at for document, rater, at, full, _ in known if full}
         finishes = _finishes(sorted((*key, at) for key, at in seen.items()))
         return cls(scheme, texts, raters, people, marks, finishes, dates)
 

@@ -10,7 +10,7 @@ def finish_document(*, document: Document, layer: Layer, expressions: bool = Tru
     now = {"at": timezone.now(), "expressions": expressions}
     completion, _ = Completion.any_work.get_or_create(document=document, layer=layer, defaults=now)
     if expressions and not completion.expressions:
-        completion.at, completion.expressions = timezone.now(), True
+        completion.labels_at, completion.at, completion.expressions = completion.at, timezone.now(), True
         completion.save()
     return completion
 

@@ -146,6 +146,7 @@ class Completion(models.Model):
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="completions")
     at = models.DateTimeField()
     expressions = models.BooleanField(db_default=True, default=True)
+    labels_at = models.DateTimeField(null=True, help_text="When it finished in sentence mode, if that was before `at`.")
 
     objects = OfExpressions()
     any_work = InLayer.as_manager()

@@ -1,5 +1,6 @@
 """Addresses of the parts of a scheme, and what becomes of an annotation when a part is renamed, merged or deleted."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -84,10 +85,15 @@ DERIVING = {
     Part(kind, *path) for kind in (DIRECT, EXPRESSIVE) for path in ([], ["intensity"], ["intensity", "low"])
 } | {Part(DIRECT, "intensity", "neutral"), Part(DIRECT, "insubstantial")}
 
+# corpora.agreement reads these, on any type.
+MEASURED = re.compile(r"implicit|inferred|insubstantial|.*-uncertain|polarity( neutral| uncertain-.*)?")
+
 
 def warning_for(part: Part) -> str:
     if part not in DERIVING:
-        return ""
+        if not MEASURED.fullmatch(" ".join(filter(None, [part.attribute, part.value]))):
+            return ""
+        return f"Agreement gives the name “{part.name}” a meaning. Renaming, merging or deleting it can change figures."
     return (
         f"Sentence labels that are derived from expressions read the name “{part.name}”. Renaming, merging or "
         "deleting it changes which sentences count as subjective in training and evaluation."

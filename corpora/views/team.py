@@ -128,7 +128,6 @@ def progress(request: SignedIn, slug: str) -> HttpResponse:
         corpora=[(corpus, sizes[corpus.pk]) for corpus in corpora],
         chosen=chosen[0] if chosen else None,
         people=[(person, _bars(person, busiest or 1)) for person in people],
-        blind=request.user.blind_in(project),
         days=DAYS,
         chart={"width": DAYS * BAR_WIDTH, "height": BAR_HEIGHT},
     )

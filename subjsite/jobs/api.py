@@ -8,10 +8,11 @@ from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.jobs.models import Job, unserved_queues
 from subjsite.jobs.queueing import cancel_job, retry_job
-from subjsite.rest.views import Detail, Endpoint, ProjectListing
+from subjsite.rest.views import Blinding, Detail, Endpoint, ProjectListing
 
 
-class JobSerializer(serializers.ModelSerializer):
+class JobSerializer(Blinding):
+    withheld = {"result": None, "error": None, "log": []}
     project = serializers.CharField(source="project.slug")
     error = serializers.SerializerMethodField()
 

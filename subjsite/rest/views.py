@@ -7,9 +7,21 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView, ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer
+from rest_framework.serializers import BaseSerializer, ModelSerializer
 
 from subjsite.accounts.models import User
+
+
+class Blinding(ModelSerializer):
+    """For a row of a project whose fields in `withheld` tell of people's work. A blind annotator gets those values."""
+
+    withheld: dict[str, Any]
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        data, request = super().to_representation(instance), self.context.get("request")
+        if request and request.user.blind_in(instance.project):
+            data |= {name: value for name, value in self.withheld.items() if name in data}
+        return data
 
 
 class Endpoint(GenericAPIView):

@@ -34,7 +34,7 @@ def work_of(*layers, sentences=None):
         for pk, (rater, d) in enumerate(drafts)
     ]
     raters = [Rater(rater, str(rater)) for rater in range(len(layers))]
-    finished = [(1, rater.id, 0.0, True) for rater in raters]
+    finished = [(1, rater.id, 0.0, True, 0.0) for rater in raters]
     return Work.of(mpqa(), [Text(1, "one", "x" * 100, sentences)], raters, len(raters), rows, finished)
 
 

@@ -168,3 +168,9 @@ def test_sense_labels_and_word_verdicts_are_measured_apart(project, api_as, anno
     assert values(api_as(viewer).get(address).json()["pairs"][0], "observed", "kappa") == [0.75, 0.5]
     assert api_as(viewer).get(address, {"on": "words"}).json()["team"]["items"] == 1
     assert api_as(annotator).get(address).status_code == 403
+
+
+def test_derived_labels_without_sentences_say_that_the_corpus_needs_analysing(measured):
+    result = measured([record("one", sentences=[], A=[span(0, 7)], B=[span(0, 7)])])
+    assert (result["annotators"], result["krippendorff_alpha"]) == (2, None)
+    assert "Analyse the corpus" in result["undefined"]

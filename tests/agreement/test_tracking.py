@@ -122,3 +122,16 @@ def test_figures_that_an_edit_overtook_say_so_and_are_not_reused(disputed, monke
     monkeypatch.setattr(measuring, "questions_of", edit_meanwhile)
     assert "changed while" in measuring.measure(disputed, measuring.Options())["warnings"][0]
     assert measuring.measure(disputed, measuring.Options())["spans"]["team"]["overlap_f1"]["value"] == 1
+
+
+def test_finishing_the_spans_later_leaves_the_past_of_sentence_labels_alone(document, annotator, colleague, command):
+    for author, value in ((annotator, S), (colleague, O)):
+        layer, sentence = writable_layer(author, document), {"type": "sentence", "start": 0, "end": 27}
+        made = add_annotation(
+            author=author, document=document, layer=layer, attributes={"subjectivity": value}, **sentence
+        )
+        finish_document(document=document, layer=layer, expressions=False)
+    change_annotation(author=colleague, annotation=made, revision=1, attributes={"subjectivity": S})
+    finish_document(document=document, layer=layer)
+    result = command("agreement", "lab/news", "--attribute", "label")
+    assert (result["observed"], [value for _, value in course(result, "labels", "observed")]) == (1, [0])

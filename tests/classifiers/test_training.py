@@ -149,3 +149,23 @@ def test_the_rules_are_precise_on_mpqa_420_and_the_page_shows_it(real_data, comm
     assert (version.scores["instances"], subjective["support"]) == (8960, 4874)
     assert subjective["precision"] >= 0.82
     assert f"{subjective['precision']:.3f}" in browse_as(viewer).get(version.get_absolute_url()).text
+
+
+def test_a_blind_annotator_gets_no_scores_or_job_results_which_rest_on_others_labels(
+    swsd, project, api_as, browse_as, annotator, viewer
+):
+    job = project.jobs.listed().first()
+
+    def sees(user):
+        api, pages = api_as(user), browse_as(user)
+        urls = [swsd.get_absolute_url(), job.get_absolute_url(), "/projects/lab/", "/projects/lab/models/"]
+        return {
+            *(f"{swsd.scores['accuracy']:.3f}" in pages.get(url).text for url in urls),
+            *(
+                bool(api.get(f"/api/v1/{kind}/").json()["results"][0][key])
+                for kind, key in [("jobs", "result"), ("models", "scores")]
+            ),
+            bool(api.get(f"/api/v1/jobs/{job.pk}/").json()["result"]),
+        }
+
+    assert (sees(annotator), sees(viewer)) == ({False}, {True})
