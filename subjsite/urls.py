@@ -6,6 +6,8 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
+from subjsite.middleware import POLICY
+
 APPS = ["subjsite.accounts", "subjsite.jobs", "corpora", "lexicon", "classifiers"]
 
 # The admin's own form would be a way round the rate limit on signing in.
@@ -21,6 +23,15 @@ def healthz(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok"})
 
 
+class ApiDocs(SpectacularSwaggerSplitView):
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        """Swagger UI has inline styles."""
+        return super().default_response_headers | {
+            "Content-Security-Policy": f"{POLICY}; style-src 'self' 'unsafe-inline'"
+        }
+
+
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("admin/", admin.site.urls),
@@ -29,7 +40,7 @@ urlpatterns = [
         SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation),
         name="schema",
     ),
-    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("api/v1/docs/", ApiDocs.as_view(), name="api-docs"),
     *(path("api/v1/", include(f"{app}.api")) for app in APPS),
     *(path("", include(f"{app}.urls")) for app in APPS),
 ]
