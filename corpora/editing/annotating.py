@@ -109,6 +109,8 @@ def _check(annotation: Annotation, scheme: Scheme, *, linked_before: dict[str, l
         for pk in draft.links.get(slot.name, ())
         if pk not in linked_before.get(slot.name, ())
     ]
+    if not new:
+        return
     types = dict(_neighbours(annotation).filter(pk__in=[pk for _, pk in new]).values_list("pk", "type"))
     for slot, pk in new:
         if pk not in types or slot.target not in ("", types[pk]):

@@ -103,7 +103,10 @@ export class Inspector {
     const prominent = (it) => Object.keys(it.keys).length || it.name in state.attributes;
     const folded = type.attributes.filter((it) => !prominent(it));
     const types = actions.scheme.types.map(({ name }) => element("option", { value: name, selected: name === state.type }, name));
-    const more = element("details", { open: this.unfolded, ontoggle: () => (this.unfolded = more.open) }, element("summary", {}, "More attributes"), ...folded.map(attribute));
+    const more = element("details", { open: this.unfolded }, element("summary", {}, "More attributes"));
+    // Lists are slow to lay out, so the folded ones are made only when they are wanted.
+    more.ontoggle = () => (this.unfolded = more.open) && more.children.length === 1 && more.append(...folded.map(attribute));
+    if (this.unfolded) more.append(...folded.map(attribute));
     return [
       element("div", { className: "actions" }, element("select", { ariaLabel: "Type", onchange: ({ target }) => actions.retype(target.value) }, ...types), button("Del", "delete", () => actions.remove())),
       element("p", {}, ...this.parts(state)),

@@ -43,21 +43,21 @@ function draw() {
   const { selection, active, linking } = actions;
   const items = bySentence ? store.live.filter(({ state }) => state.type === "sentence") : store.live;
   const caret = selection && selection[0] === selection[1] ? [{ parts: [selection], label: "here", colour: "var(--accent)", classes: [] }] : [];
+  // The browser's selection follows, so that the words can be copied, but it must not end a drag or take a field's caret.
+  // Changing it forces a layout, so it is cleared before the page changes and set after.
+  const follows = !bySentence && !mode.pressed && !document.activeElement.matches("input, textarea");
+  if (follows) getSelection().removeAllRanges();
   view.draw([...items.map(markFor), ...caret]);
   view.highlight("current", bySentence ? [mode.current].filter(Boolean) : active ? partsOf(active.state) : selection ? [selection] : []);
   const linked = Object.values((linking?.from ?? active)?.state.links ?? {}).flat().concat(linking?.from ?? []);
   view.highlight("linked", linked.filter(({ state }) => state).flatMap(({ state }) => partsOf(state)));
   view.emphasise(active && markFor(active));
-  // The browser's selection follows, so that the words can be copied, but it must not end a drag or take a field's caret.
-  if (!bySentence && !mode.pressed && !document.activeElement.matches("input, textarea")) {
-    getSelection().removeAllRanges();
-    if (selection && !caret.length) getSelection().addRange(view.rangeOf(...selection));
-  }
   list.show(linking ? actions.reachable : items, bySentence ? mode.labels()[mode.index] : active);
   if (bySentence) inspector.showSentence(mode);
   else inspector.showSpans();
   byId("undo").disabled = !store.done.length;
   byId("redo").disabled = !store.undone.length;
+  if (follows && selection && !caret.length) getSelection().addRange(view.rangeOf(...selection));
 }
 
 let [revealed, frame] = [null, null];

@@ -48,7 +48,9 @@ export class SpanList {
       return Object.assign(this.rowOf(item), place);
     });
     Object.assign(sheet.style, { height: `${items.length * ROW}px`, paddingTop: `${first * ROW}px` });
-    if (rows.length !== sheet.children.length || rows.some((row, index) => row !== sheet.children[index])) sheet.replaceChildren(...rows);
+    // Rows that stay are left in place, so the browser need not style them again.
+    for (const row of [...sheet.children]) if (!rows.includes(row)) row.remove();
+    rows.forEach((row, index) => row === sheet.children[index] || sheet.insertBefore(row, sheet.children[index] ?? null));
   }
 
   /** Scrolls the list alone. scrollIntoView would move the page too. */
