@@ -38,6 +38,7 @@ class Child:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", *self.arguments],
             stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL if self.label == "worker" else None,  # Celery's chatter; its log is on stderr
             env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path), "C_FORCE_ROOT": "1"},
         )
         self.started = time.monotonic()
