@@ -1,14 +1,13 @@
 """Writing documents and annotations in bulk."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import orjson
 from django.db import connection
 
 from corpora.models import Annotation, Completion, Document, Facet, Source
 from corpora.records import Draft, Record
-from subjsite.database import insert_rows
+from subjsite.database import insert_rows, update_rows
+from subjsite.jsontext import json_text
 
 Placed = tuple[int, int, Draft]  # a document's id, a layer's id and the annotation to put there
 
@@ -52,8 +51,8 @@ def store_annotations(placed: Sequence[Placed]) -> None:
             d.type,
             d.start,
             d.end,
-            _json(d.attributes),
-            _json(d.fragments) if d.fragments else "[]",
+            json_text(d.attributes),
+            json_text(d.fragments) if d.fragments else "[]",
             "{}",
         )
         for document, layer, d in placed
@@ -73,12 +72,11 @@ def _store_links(placed: list[Placed]) -> None:
     rows = list(zip(placed, ids, strict=True))
     stored_as = {(document, layer, d.id): pk for (document, layer, d), pk in rows if isinstance(d.id, int | str)}
     updates = [
-        (_json({slot: [stored_as[document, layer, id] for id in targets] for slot, targets in d.links.items()}), pk)
+        (json_text({slot: [stored_as[document, layer, id] for id in targets] for slot, targets in d.links.items()}), pk)
         for (document, layer, d), pk in rows
         if d.links
     ]
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Annotation._meta.db_table} SET links = %s WHERE id = %s", updates)
+    update_rows(Annotation, "links = %s", updates)
 
 
 def index_facets(documents: Sequence[Document]) -> None:
@@ -91,10 +89,6 @@ def _facets(document: Document) -> Iterator[tuple[str, str]]:
         yield Facet.SUBSET, subset[: Facet.MAX_LENGTH]
     for key, values in document.metadata.items():
         for value in values if isinstance(values, list) else [values]:
-            text = value if isinstance(value, str) else _json(value)
+            text = value if isinstance(value, str) else json_text(value)
             if value is not None and 0 < len(key) <= Facet.MAX_LENGTH and 0 < len(text) <= Facet.MAX_LENGTH:
                 yield key, text
-
-
-def _json(value: Any) -> str:
-    return orjson.dumps(value).decode()

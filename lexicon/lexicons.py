@@ -21,7 +21,7 @@ from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Queue
 from subjsite.jobs.queueing import Order
 from subjsite.jobs.running import Run
-from subjsite.jsontext import dump_json
+from subjsite.jsontext import json_text
 from subjsite.wording import counted
 
 STARTER = Path(__file__).parent / "starter"
@@ -75,7 +75,7 @@ def add_entries(lexicon: Lexicon, entries: dict[Clue, Sets], *, origin: str) -> 
 
 
 def _stored_words(clue: Clue) -> str:
-    return dump_json([list(word) for word in clue.words]).decode()
+    return json_text([list(word) for word in clue.words])
 
 
 def _ids(lexicon: Lexicon) -> dict[Clue, int]:

@@ -8,7 +8,7 @@ from django.db import OperationalError
 
 from subjsite.database import migrate_if_needed
 from subjsite.errors import Refusal
-from subjsite.jsontext import dump_json
+from subjsite.jsontext import json_text
 
 
 class SiteCommand(BaseCommand):
@@ -36,7 +36,7 @@ class SiteCommand(BaseCommand):
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}") from None
         if options["json"]:
-            self.stdout.write(dump_json(result).decode())
+            self.stdout.write(json_text(result))
             return
         for line in self.describe(result):
             self.stdout.write(line)

@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 T = TypeVar("T")
+MAX_ID = 2**62  # larger numbers overflow the databases' integers
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -44,6 +45,12 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
                     copy.write_row(row)
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
+
+
+def update_rows(model: type[models.Model], assignments: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has the assignments' values, then the id. `bulk_update` would hold the lock many times as long."""
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows)
 
 
 def migrate_if_needed() -> None:

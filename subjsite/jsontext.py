@@ -27,3 +27,7 @@ def load_json(source: bytes | str) -> Any:
 
 def dump_json(value: Any) -> bytes:
     return orjson.dumps(value, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)
+
+
+def json_text(value: Any) -> str:
+    return dump_json(value).decode()

@@ -12,8 +12,8 @@ from corpora.models import Annotation, Change, Completion, Corpus, Decision, Pro
 from corpora.records import Draft
 from corpora.scheme import Scheme
 from corpora.storing import store_annotations
-from subjsite.database import insert_rows
-from subjsite.jsontext import dump_json
+from subjsite.database import insert_rows, update_rows
+from subjsite.jsontext import json_text
 
 Choices = Mapping[Sheet, Mapping[Case, Choice]]
 CHANGE_COLUMNS = ("document_id", "layer_id", "annotation_id", "revision", "author_id", "at", "before", "after")
@@ -47,20 +47,19 @@ def write_choices(choices: Choices, *, author_id: int | None, rule: str = "") ->
                 continue
             revision = sheet.revisions.get(gold.id, 0) + 1
             if before or gold.links:
-                parts = map(_json, (gold.attributes, gold.fragments, gold.links))
+                parts = map(json_text, (gold.attributes, gold.fragments, gold.links))
                 updates.append((gold.type, gold.start, gold.end, *parts, revision, gold.id))
-            ends = before and _json(_state(before)), _json(_state(gold))
+            ends = before and json_text(_state(before)), json_text(_state(gold))
             changes.append((sheet.document, sheet.gold_layer, gold.id, revision, author_id, now, *ends))
-    with connection.cursor() as cursor:
-        columns = 'type = %s, start = %s, "end" = %s, attributes = %s, fragments = %s, links = %s, revision = %s'
-        cursor.executemany(f"UPDATE {Annotation._meta.db_table} SET {columns} WHERE id = %s", updates)
+    columns = 'type = %s, start = %s, "end" = %s, attributes = %s, fragments = %s, links = %s, revision = %s'
+    update_rows(Annotation, columns, updates)
     insert_rows(Change, CHANGE_COLUMNS, changes)
 
     Decision.objects.filter(pk__in=replaced).delete()
     decisions = (
         (
             *(sheet.document, case.gold and case.gold.id, r.action, rule, author_id, now),
-            _json({"sources": list(map(tuple, r.sources)), "voters": r.voters, "taken": r.taken, "links": r.links}),
+            json_text({"sources": list(map(tuple, r.sources)), "voters": r.voters, "taken": r.taken, "links": r.links}),
             len(r.sources) if case.is_label else 0,
         )
         for sheet, case, r in rulings
@@ -94,7 +93,3 @@ def complete_gold(sheets: Sequence[Sheet]) -> None:
         unique_fields=["document", "layer"],
         update_fields=["at", "expressions"],
     )
-
-
-def _json(value: Any) -> str:
-    return dump_json(value).decode()

@@ -1,5 +1,6 @@
 """The cases behind a figure."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -67,8 +68,8 @@ class Cases(Sequence[Case]):
         rows = self.rows[index]
         return [self.case(row) for row in rows] if isinstance(index, slice) else self.case(rows)
 
-    def case(self, row: int) -> Case:
-        raise NotImplementedError
+    @abstractmethod
+    def case(self, row: int) -> Case: ...
 
     def placed(self, document: int, start: int, end: int) -> Case:
         text, start, end = self.work.texts[document], int(start), int(end)

@@ -16,7 +16,7 @@ from corpora.models import Annotation, Change, Completion, Corpus, Document, Lay
 from corpora.records import LABEL_TYPES
 from corpora.selection import Selection
 from subjsite.accounts.projects import named
-from subjsite.jsontext import dump_json
+from subjsite.jsontext import dump_json, json_text
 
 PEOPLE = (Layer.Kind.ANNOTATOR, Layer.Kind.IMPORTED)
 LABELS_FINISHED = Coalesce("labels_at", "at")
@@ -68,7 +68,7 @@ class Scope:
                 state["type"],
                 state["start"],
                 state["end"],
-                *(_json(state[n]) for n in ("attributes", "fragments")),
+                *(json_text(state[n]) for n in ("attributes", "fragments")),
             )
             for *place, state in earliest.values()
             if state
@@ -110,10 +110,6 @@ def _fetched(rows: QuerySet[Any, Any]) -> Iterator[tuple[Any, ...]]:
         cursor.execute(*rows.query.sql_with_params())
         while batch := cursor.fetchmany(500):
             yield from batch
-
-
-def _json(value: object) -> str:
-    return dump_json(value).decode()
 
 
 def _naturally(name: str) -> tuple[str, int, str]:

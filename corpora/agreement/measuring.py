@@ -19,7 +19,7 @@ from corpora.models import AgreementReport, Corpus
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Project, User
 from subjsite.errors import Refusal
-from subjsite.jsontext import dump_json, load_json
+from subjsite.jsontext import json_text, load_json
 
 KEPT = 30  # reports per corpus
 MAX_ORDER = 5000
@@ -80,7 +80,7 @@ def measure(corpus: Corpus, options: Options, *, or_first: bool = False) -> dict
     if options.scope(corpus).fingerprint(asked) != key:
         key = uuid4().hex  # no later request may take it for current
         report["warnings"].append("The work changed while this was computed. Ask again to count the latest edits.")
-    data = dump_json({**report, "corpus": corpus.name, "key": key, "computed_at": started}).decode()
+    data = json_text({**report, "corpus": corpus.name, "key": key, "computed_at": started})
     AgreementReport.objects.bulk_create([AgreementReport(corpus=corpus, key=key, data=data)], ignore_conflicts=True)
     surplus = corpus.agreement_reports.order_by("-pk").values_list("pk", flat=True)[KEPT:]
     AgreementReport.objects.filter(pk__in=list(surplus)).delete()

@@ -10,6 +10,7 @@ from corpora.models import Annotation, Document, Layer
 from corpora.records import GOLD
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role, User
+from subjsite.database import MAX_ID
 from subjsite.errors import Refusal
 from subjsite.rest.views import Endpoint
 
@@ -30,7 +31,9 @@ class StateSerializer(serializers.Serializer):
     attributes = serializers.DictField(required=False)
     fragments = serializers.ListField(child=SpanField(), max_length=MAX_PARTS, required=False)
     links = serializers.DictField(
-        child=serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=MAX_PARTS),
+        child=serializers.ListField(
+            child=serializers.IntegerField(min_value=1, max_value=MAX_ID), max_length=MAX_PARTS
+        ),
         required=False,
         help_text="For each slot, ids of annotations in the same document and layer.",
     )

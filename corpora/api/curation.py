@@ -15,6 +15,7 @@ from corpora.models import Corpus, Document
 from corpora.records import SPLITS
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
+from subjsite.database import MAX_ID
 from subjsite.rest.views import Endpoint
 
 
@@ -88,7 +89,7 @@ class BinnedSerializer(serializers.ModelSerializer):
 
 
 class ChosenDocumentsSerializer(serializers.Serializer):
-    documents = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=curating.MAX_ID))
+    documents = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=MAX_ID))
 
 
 class DocumentCountSerializer(serializers.Serializer):

@@ -10,6 +10,7 @@ from corpora.team import assigning
 from corpora.team.progress import DAYS, progress_of
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
+from subjsite.database import MAX_ID
 from subjsite.rest.views import Endpoint
 
 
@@ -48,7 +49,7 @@ class QueuedSerializer(serializers.Serializer):
 
 
 class ProgressFilter(serializers.Serializer):
-    corpus = serializers.IntegerField(required=False, min_value=1, max_value=2**62, help_text="Default: all.")
+    corpus = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID, help_text="Default: all.")
 
 
 class DaySerializer(serializers.Serializer):

@@ -15,7 +15,6 @@ from corpora.storing import index_facets
 from subjsite.database import batched, delete_in_batches
 from subjsite.errors import Refusal
 
-MAX_ID = 2**62
 PURGE_BATCH = 50
 
 

@@ -3,13 +3,13 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from corpora.curation.curating import MAX_ID
 from corpora.curation.drawing import SHARES
 from corpora.models import Document
 from corpora.records import SPLITS
+from subjsite.database import MAX_ID
 from subjsite.errors import Refusal
 from subjsite.forms import options
-from subjsite.jsontext import dump_json, load_json
+from subjsite.jsontext import json_text, load_json
 
 
 def whole_number(text: str) -> int:
@@ -85,7 +85,7 @@ class DocumentForm(forms.Form):
 
 
 def _written(value: Any) -> str:
-    return _lines(value) if isinstance(value, str) else dump_json(value).decode()
+    return _lines(value) if isinstance(value, str) else json_text(value)
 
 
 def _lines(text: str) -> str:

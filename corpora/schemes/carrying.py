@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from django.db import connection
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from corpora.models import Annotation, Change, Decision, Layer
 from corpora.schemes.parts import State, unlinked
 from subjsite.accounts.models import Project
-from subjsite.database import batched
-from subjsite.jsontext import dump_json
+from subjsite.database import batched, update_rows
+from subjsite.jsontext import json_text
 
 BATCH = 2000
 FIELDS = ("type", "attributes", "links")
@@ -76,8 +75,8 @@ def _rewrite_decisions(decisions: QuerySet[Decision], type_name: str, rewrite: R
             if not (new := rewrite({"type": type_name, "attributes": {}, "links": basis["links"]})):
                 void.append(decision["id"])
             elif new["links"] != basis["links"]:
-                rows.append((_json(basis | {"links": new["links"]}), decision["id"]))
-        _update(Decision, "basis = %s", rows)
+                rows.append((json_text(basis | {"links": new["links"]}), decision["id"]))
+        update_rows(Decision, "basis = %s", rows)
         Decision.objects.filter(pk__in=void).delete()
 
 
@@ -85,8 +84,12 @@ def _rewrite_annotations(annotations: QuerySet[Annotation], rewrite: Rewrite) ->
     changed, gone = 0, set[int]()
     for batch in _batches(annotations, FIELDS, lock=True):
         results = {row["id"]: new for row in batch if (new := rewrite(row)) != row}
-        rows = [(new["type"], _json(new["attributes"]), _json(new["links"]), pk) for pk, new in results.items() if new]
-        _update(Annotation, "type = %s, attributes = %s, links = %s, revision = revision + 1", rows)
+        rows = [
+            (new["type"], json_text(new["attributes"]), json_text(new["links"]), pk)
+            for pk, new in results.items()
+            if new
+        ]
+        update_rows(Annotation, "type = %s, attributes = %s, links = %s, revision = revision + 1", rows)
         dropped = {pk for pk, new in results.items() if not new}
         Annotation.objects.filter(pk__in=dropped).delete()
         changed += len(results)
@@ -106,17 +109,7 @@ def _rewrite_history(project: Project, rewrite: Rewrite) -> set[int]:
             if not any(new):
                 empty.append(change["id"])
             elif new != old:
-                rows.append((*(state and _json(state) for state in new), change["id"]))
-        _update(Change, '"before" = %s, "after" = %s', rows)
+                rows.append((*(state and json_text(state) for state in new), change["id"]))
+        update_rows(Change, '"before" = %s, "after" = %s', rows)
         Change.objects.filter(pk__in=empty).delete()
     return emptied - kept
-
-
-def _update(model: type[Model], assignments: str, rows: Sequence[Sequence[Any]]) -> None:
-    """`bulk_update` would hold the write lock many times as long, building its CASE expressions."""
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows)
-
-
-def _json(value: Any) -> str:
-    return dump_json(value).decode()

@@ -8,14 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.documents import LabelFilter
-from corpora.curation.curating import MAX_ID
 from corpora.editing.bulk_labelling import MAX_SPANS, label_spans
 from corpora.records import SPLITS
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS
 from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, MAX_HITS, ORDERS, Hit, Query, search
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
-from subjsite.jsontext import dump_json
+from subjsite.database import MAX_ID
+from subjsite.jsontext import json_text
 from subjsite.rest.views import Endpoint
 from subjsite.spreadsheets import as_csv
 
@@ -99,7 +99,7 @@ class Download(Endpoint):
         """The hits as CSV. If there are too many, the file's name says that it holds only the first."""
         query = Query(**self.query(ConcordanceFilter))
         found = search(fetch_project(self.user, slug), self.user, query, limit=MAX_DOWNLOAD)
-        rows = ((*hit[:-1], dump_json(hit.attributes).decode() if hit.attributes else "") for hit in found.hits)
+        rows = ((*hit[:-1], json_text(hit.attributes) if hit.attributes else "") for hit in found.hits)
         name = f"concordance-first-{MAX_DOWNLOAD}.csv" if found.capped else "concordance.csv"
         return HttpResponse(
             as_csv([Hit._fields, *rows]),

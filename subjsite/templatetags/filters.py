@@ -6,7 +6,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from subjsite.jsontext import dump_json
+from subjsite.jsontext import json_text
 from subjsite.wording import counted, listed
 
 register = template.Library()
@@ -34,11 +34,11 @@ def plain(value: Any) -> str:
     """A JSON value as a person would write it."""
     if isinstance(value, list):
         return ", ".join(map(plain, value))
-    return value if isinstance(value, str) else dump_json(value).decode()
+    return value if isinstance(value, str) else json_text(value)
 
 
 @register.filter
 def json_data(value: Any, element_id: str) -> SafeString:
     """Django's json_script, for what only `dump_json` can write. Escaping "<" keeps text from ending the element."""
-    escaped = dump_json(value).decode().replace("<", "\\u003c")
+    escaped = json_text(value).replace("<", "\\u003c")
     return format_html('<script id="{}" type="application/json">{}</script>', element_id, mark_safe(escaped))

@@ -18,7 +18,7 @@ from subjsite.errors import Refusal
 from subjsite.jobs import supervisor
 from subjsite.jobs.celery import declare_queues
 from subjsite.jobs.models import Queue
-from subjsite.jsontext import dump_json
+from subjsite.jsontext import json_text
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -62,7 +62,7 @@ class Command(SiteCommand):
 
     def announce(self, link: str, *, as_json: bool) -> None:
         if as_json:
-            self.stdout.write(dump_json({"link": link, "home": settings.HOME}).decode())
+            self.stdout.write(json_text({"link": link, "home": settings.HOME}))
         else:
             self.stdout.write(f"Subjsite is running, with its data in {settings.HOME}. Ctrl-C stops it.")
             self.stdout.write(f"Sign in with this link, which works once:\n\n    {link}\n\n")

@@ -1,9 +1,8 @@
 // Splitting and merging sentences. Nothing is stored until the form is sent.
-import { element } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { CodePoints } from "./offsets.js";
 
 const TOKEN = /[\p{L}\p{N}\p{M}]+|[^\s\p{L}\p{N}]+/gu;
-const byId = (id) => document.getElementById(id);
 const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const keyOf = ([start, end]) => `${start}-${end}`;
 

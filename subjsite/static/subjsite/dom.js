@@ -7,3 +7,5 @@ export function element(tag, properties = {}, ...children) {
 
 /** Whether a key press is meant for a form field. */
 export const isTyping = (event) => event.target.matches("input:not([type=checkbox], [type=radio]), textarea, select");
+
+export const byId = (id) => document.getElementById(id);

@@ -1,11 +1,10 @@
 // The reader: a document with the chosen layers and clues, and what lies at the place that was clicked.
 import { colourOf, markOf, shortName } from "./appearance.js";
 import { chipFor, describe, hint } from "./describe.js";
-import { element, isTyping } from "./dom.js";
+import { byId, element, isTyping } from "./dom.js";
 import { lastAtMost } from "./offsets.js";
 import { TextView } from "./text-view.js";
 
-const byId = (id) => document.getElementById(id);
 const { record, scheme } = JSON.parse(byId("data").textContent);
 const root = byId("text");
 const view = new TextView(root, record.text);

@@ -1,11 +1,9 @@
 // The cases on the text and in the list beside it.
 import { colourOf, markOf, partsOf, shortName } from "../appearance.js";
 import { chipFor, hint, quote } from "../describe.js";
-import { element } from "../dom.js";
+import { byId, element } from "../dom.js";
 import { counted, statusOf } from "./case-panel.js";
 import { Cases, isDispute, resultOf, sampleOf } from "./cases.js";
-
-const byId = (id) => document.getElementById(id);
 
 export class Drawing {
   marks = new Map();

@@ -1,5 +1,5 @@
 // Puts the adjudication page together, and handles its keys.
-import { isTyping } from "../dom.js";
+import { byId, isTyping } from "../dom.js";
 import { Inspector } from "../editor/inspector.js";
 import { TextView } from "../text-view.js";
 import { CasePanel } from "./case-panel.js";
@@ -7,7 +7,6 @@ import { Cases, isDispute, Refused } from "./cases.js";
 import { Drawing } from "./drawing.js";
 import { Editing } from "./editing.js";
 
-const byId = (id) => document.getElementById(id);
 const { text, scheme, viewing, board } = JSON.parse(byId("data").textContent);
 const view = new TextView(byId("text"), text);
 const cases = new Cases(board, viewing);

@@ -1,6 +1,6 @@
 // Puts the editor together, draws it after each change, and handles the keys that both modes have.
 import { markOf, partsOf } from "../appearance.js";
-import { isTyping } from "../dom.js";
+import { byId, isTyping } from "../dom.js";
 import { TextView } from "../text-view.js";
 import { Actions } from "./actions.js";
 import { call } from "./api.js";
@@ -13,7 +13,6 @@ import { SpanMode } from "./span-mode.js";
 import { chooseVersion, complain, watch } from "./status.js";
 import { Store } from "./store.js";
 
-const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const { record, scheme } = data;
 const bySentence = data.mode === "sentences";

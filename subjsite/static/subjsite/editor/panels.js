@@ -1,7 +1,6 @@
 // The tabs beside the text: spans, guidelines, comments and history.
+import { byId } from "../dom.js";
 import { call } from "./api.js";
-
-const byId = (id) => document.getElementById(id);
 
 export class Panels {
   current = "list";

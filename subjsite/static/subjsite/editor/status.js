@@ -1,8 +1,6 @@
 // Telling the user whether their work is saved, and asking which version to keep when two tabs disagree.
 import { describe } from "../describe.js";
-import { element } from "../dom.js";
-
-const byId = (id) => document.getElementById(id);
+import { byId, element } from "../dom.js";
 
 function show(state, text) {
   byId("save-state").dataset.state = state;
