@@ -129,7 +129,7 @@ def _member_name(info: ZipInfo) -> str:
 def _checked(name: str, files: list[File]) -> list[File]:
     if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_UNPACKED:
         raise Refusal(f"{name}: It is over the limit of {MAX_FILES:,} files or {MAX_UNPACKED >> 30} GB. Split it.")
-    kept = [file for file in files if not any(map(_is_litter, file.name.split("/")))]
+    kept = [file for file in files if not any(map(is_litter, file.name.split("/")))]
     if not kept:
         raise Refusal(f"{name}: It holds no files.")
     if all(file.suffix == ".zip" for file in kept):
@@ -137,7 +137,7 @@ def _checked(name: str, files: list[File]) -> list[File]:
     return sorted(kept, key=lambda file: file.name)
 
 
-def _is_litter(part: str) -> bool:
+def is_litter(part: str) -> bool:
     """What operating systems leave in folders."""
     return part.startswith(".") or part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 

@@ -13,66 +13,9 @@ from hypothesis import strategies as st
 
 from corpora import exporting
 from corpora.exporting import jsonl_chunks
+from tests.corpora.strategies import json_records
 
 SPAN = {"type": "agent", "start": 0, "end": 4}
-KINDS = {"ann": "annotator", "bo": "imported", "gold": "gold", "svm": "model"}
-PIECES = [
-    "fear",
-    " ",
-    "  ",
-    "\r\n",
-    "\n",
-    "\r",
-    "\t",
-    "👩‍🔬",
-    "e\u0301",
-    "é",
-    "\u2028",
-    "\ufeff",
-    '"',
-    "\\u0000",
-    "שלום",
-]
-
-words = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
-values = words | st.booleans() | st.integers(-(2**63), 2**63) | st.floats(-1e6, 1e6) | st.just(1e20)
-
-
-@st.composite
-def records(draw):
-    text = draw(words) + "x" + draw(words)
-    spans = st.lists(st.integers(0, len(text)), min_size=2, max_size=2).map(sorted)
-    layers = draw(st.lists(st.sampled_from(list(KINDS)), unique=True).map(sorted))
-    annotations = []
-    for layer in layers:
-        offsets = draw(st.lists(spans, min_size=1, max_size=3))
-        offsets += offsets[: draw(st.integers(0, 1))]  # a stacked span
-        ids = range(len(annotations), len(annotations) + len(offsets))
-        targets = st.lists(st.sampled_from(ids), min_size=1, max_size=3)
-        annotations += [
-            {
-                "id": id,
-                "layer": layer,
-                "type": draw(st.sampled_from(["agent", "sense", "ironía"])),
-                "start": start,
-                "end": end,
-                "attributes": draw(st.dictionaries(st.sampled_from(["polarity", "note"]), values)),
-                "fragments": draw(st.lists(spans, max_size=2)),
-                "links": draw(st.dictionaries(st.sampled_from(["nested-source", "about"]), targets)),
-            }
-            for id, (start, end) in zip(ids, offsets, strict=True)
-        ]
-    times = st.sampled_from([None, "2027-01-02T10:00:00Z", "2026-06-30T23:59:59.123456Z"])
-    return {
-        "name": f"a{draw(words)}z",
-        "text": text,
-        "metadata": draw(st.dictionaries(words, st.none() | values | st.lists(values, max_size=2), max_size=2)),
-        "split": draw(st.sampled_from([None, "train", "dev", "test"])),
-        "subsets": draw(st.lists(st.sampled_from(["wires", "été"]), unique=True)),
-        "sentences": sorted(draw(st.lists(spans, max_size=3, unique_by=tuple))),
-        "layers": [{"name": name, "kind": KINDS[name], "completed": draw(times)} for name in layers],
-        "annotations": annotations,
-    }
 
 
 def renumbered(record):
@@ -94,7 +37,7 @@ def parsed(export):
 def test_a_round_trip_loses_nothing(load):
     names = (f"corpus-{n}" for n in count())
 
-    @given(st.lists(records(), min_size=1, max_size=2, unique_by=lambda record: record["name"]))
+    @given(st.lists(json_records(), min_size=1, max_size=2, unique_by=lambda record: record["name"]))
     def round_trip(originals):
         corpus = load(originals, next(names))
         exported = parsed(b"".join(jsonl_chunks(corpus.documents.all(), corpus.layers.all())))
