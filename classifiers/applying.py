@@ -20,6 +20,7 @@ from corpora.selection import Selection, batches_of
 from corpora.storing import store_annotations
 from corpora.text.parser import parse_texts
 from corpora.text.segments import segments
+from corpora.updates import touch_layers
 from subjsite.database import delete_in_batches
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Job
@@ -110,6 +111,7 @@ def _publish(run: Run, version: ModelVersion, layer: Layer, counts: Counter[str]
         earlier.delete()
     layer.name, layer.staged_by = free_layer_name(layer.corpus_id, str(version)), None
     layer.save()
+    touch_layers(layer.annotations.all())
     version.applications.create(layer=layer, counts=None if earlier else dict(counts))
 
 

@@ -12,6 +12,7 @@ from corpora.selection import Selection, batches_of
 from corpora.text.parse import Parse
 from corpora.text.parser import parse_texts, parser_name
 from corpora.text.segments import segments
+from corpora.updates import touch_documents
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.queueing import Order
 from subjsite.jobs.running import Run
@@ -99,3 +100,4 @@ def _store(parsed: list[tuple[Document, Parse]]) -> None:
     for document, parse in parsed:
         if document.sentences is None:
             Document.objects.filter(pk=document.pk).update(sentences=parse.sentences)
+    touch_documents(Document.objects.filter(pk__in=[d.pk for d, _ in parsed if d.sentences is None]))

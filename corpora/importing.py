@@ -20,6 +20,7 @@ from corpora.models import Annotation, Completion, Corpus, Document, Layer, Proj
 from corpora.records import Draft, Record, text_hash
 from corpora.scheme import Usage
 from corpora.storing import store_records
+from corpora.updates import touch_documents
 from subjsite.accounts.projects import clean_name
 from subjsite.database import batched, delete_in_batches
 from subjsite.errors import Refusal
@@ -211,6 +212,7 @@ class Stage:
         Layer.objects.filter(pk__in=[layer.pk for layer in self.layers.values()]).update(staged_by=None)
         return_to_members(self.corpus, self.layers.values())
         Source.objects.filter(pk=self.source.pk).update(published=True)
+        touch_documents(self.source.documents.all())
         summary = f"Imported {counted(self.documents, 'document')} and {counted(self.types.total(), 'annotation')}."
         return {
             "corpus": self.corpus.pk,

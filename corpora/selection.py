@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any, Self
 
 from django.db.models import QuerySet
@@ -10,6 +11,7 @@ from corpora.labels import labelled, layers_read, with_status
 from corpora.models import Corpus, Document, Facet
 from corpora.records import SPLITS
 from corpora.search import matching
+from corpora.updates import changed_since
 from subjsite.accounts.models import Project, User
 from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
@@ -44,13 +46,17 @@ def filtered(
     value: str = "",
     status: str = "",
     by: str = "",
+    updated_since: datetime | None = None,
     **label: str,
 ) -> QuerySet[Document]:
     """A corpus's documents in order, narrowed by a search, a subset, a split, a metadata value, a status and a label.
 
     The last two read the layers that `user` may see, or the one of them called `by`. See `labelled` for `label`.
+    `updated_since` counts the changes that `user` may see.
     """
     documents = Selection([corpus.pk], [subset] if subset else [], split).documents()
+    if updated_since:
+        documents = documents.filter(changed_since(corpus, user, updated_since))
     if key and value:
         documents = _with_facet(documents, [corpus.pk], key, [value])
     if status or by or any(label.values()):

@@ -12,6 +12,7 @@ from corpora.models import Annotation, Change, Completion, Corpus, Decision, Pro
 from corpora.records import Draft
 from corpora.scheme import Scheme
 from corpora.storing import store_annotations
+from corpora.updates import touch_layers
 from subjsite.database import insert_rows, update_rows
 from subjsite.jsontext import json_text
 
@@ -93,3 +94,4 @@ def complete_gold(sheets: Sequence[Sheet]) -> None:
         unique_fields=["document", "layer"],
         update_fields=["at", "expressions"],
     )
+    touch_layers(Completion.any_work.filter(document__in=[s.document for s in sheets], at=now))

@@ -10,9 +10,12 @@ from corpora.labels import STATUSES
 from corpora.models import Corpus, Document, Layer
 from corpora.records import SPLITS
 from corpora.selection import filtered
+from corpora.updates import last_changes
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.rest.views import Endpoint
+
+COLUMNS = ("id", "name", "length", "split", "subsets", "metadata")
 
 
 class LabelFilter(serializers.Serializer):
@@ -29,12 +32,16 @@ class DocumentFilter(LabelFilter):
     split = serializers.ChoiceField(SPLITS, default="", allow_blank=True)
     key = serializers.CharField(default="", allow_blank=True, help_text="A metadata key, which must have `value`.")
     value = serializers.CharField(default="", allow_blank=True)
+    updated_since = serializers.DateTimeField(required=False, help_text="ISO 8601. UTC, unless it names a zone.")
 
 
 class DocumentSummary(serializers.ModelSerializer):
+    split = serializers.ChoiceField(SPLITS, allow_null=True)
+    updated_at = serializers.DateTimeField(help_text="The last change to the record that you may see.")
+
     class Meta:
         model = Document
-        fields = ["id", "name", "length", "split", "subsets", "metadata"]
+        fields = [*COLUMNS, "updated_at"]
 
 
 class DocumentEditSerializer(serializers.Serializer):
@@ -70,9 +77,12 @@ class DocumentSerializer(RecordSerializer):
 class Documents(Endpoint):
     @extend_schema(parameters=[DocumentFilter], responses=DocumentSummary(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        documents = filtered(fetch(self.user, Corpus, pk=pk), user=self.user, **self.query(DocumentFilter))
-        rows = self.paginate_queryset(documents.values(*DocumentSummary.Meta.fields))
-        return self.get_paginated_response([row | {"split": row["split"] or None} for row in rows or ()])
+        corpus, filters = fetch(self.user, Corpus, pk=pk), self.query(DocumentFilter)
+        rows = self.paginate_queryset(filtered(corpus, user=self.user, **filters).values(*COLUMNS)) or []
+        times = last_changes(corpus, self.user, [row["id"] for row in rows])
+        return self.get_paginated_response(
+            [row | {"split": row["split"] or None, "updated_at": times.get(row["id"])} for row in rows]
+        )
 
 
 class OneDocument(Endpoint):

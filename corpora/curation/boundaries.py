@@ -11,6 +11,7 @@ from corpora.labels import labelled, layers_read
 from corpora.models import Analysis, Document, Layer
 from corpora.records import SENTENCE, Span, check_span, text_hash, trimmed
 from corpora.signals import documents_changed
+from corpora.updates import touch_documents
 from subjsite.accounts.models import User
 from subjsite.errors import Conflict, Refusal
 from subjsite.jobs.models import Job
@@ -65,6 +66,7 @@ def correct_sentences(
         document.save(update_fields=["sentences"])
         Analysis.objects.filter(document=document).delete()
         removed, _ = document.annotations.filter(layer__kind=Layer.Kind.MODEL).delete()
+        touch_documents(Document.objects.filter(pk=document.pk))
         documents_changed.send(Document, corpus=document.corpus_id)
     return Correction(document, True, removed, _reanalyse(author, document))
 

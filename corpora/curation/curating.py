@@ -12,6 +12,7 @@ from corpora.records import MAX_LABEL
 from corpora.selection import MAX_BATCH
 from corpora.signals import documents_changed
 from corpora.storing import index_facets
+from corpora.updates import touch_documents
 from subjsite.database import batched, delete_in_batches
 from subjsite.errors import Refusal
 
@@ -40,6 +41,7 @@ def edit_document(
     document.save(update_fields=["metadata", "subsets", "split"])
     document.facets.all().delete()
     index_facets([] if document.deleted_at else [document])
+    touch_documents(Document.objects.filter(pk=document.pk))
     return document
 
 
@@ -54,6 +56,7 @@ def delete_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
         ids = list(corpus.documents.shown().filter(pk__in=ids).values_list("pk", flat=True))
         deleted += Document.objects.filter(pk__in=ids).update(deleted_at=now)
         Facet.objects.filter(document__in=ids).delete()
+        touch_documents(Document.objects.filter(pk__in=ids))
     documents_changed.send(Corpus, corpus=corpus.pk)
     return deleted
 
@@ -65,7 +68,9 @@ def restore_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
         binned = corpus.documents.binned().filter(pk__in=ids).select_for_update(no_key=True)
         rows = list(binned.only("corpus", "metadata", "subsets"))
         index_facets(rows)
-        restored += Document.objects.filter(pk__in=[row.pk for row in rows]).update(deleted_at=None)
+        back = Document.objects.filter(pk__in=[row.pk for row in rows])
+        restored += back.update(deleted_at=None)
+        touch_documents(back)
     documents_changed.send(Corpus, corpus=corpus.pk)
     return restored
 

@@ -11,6 +11,7 @@ from corpora.curation.duplicates import Duplicates, copies_by_text, fingerprinte
 from corpora.models import Corpus, Document
 from corpora.records import SPLITS
 from corpora.selection import MAX_BATCH
+from corpora.updates import touch_documents
 from subjsite.database import batched
 
 
@@ -41,5 +42,6 @@ def assign_splits(*, corpus: Corpus, seed: int, overwrite: bool = False, **share
         for split, moving in moves.items():
             for ids in batched(moving, MAX_BATCH):
                 rows.filter(pk__in=ids).update(split=split)
+                touch_documents(Document.objects.filter(pk__in=ids))
     moved = {pk for moving in moves.values() for pk in moving} - {copy.id for _, copy in binned}
     return Outcome(len(moved), sum(Duplicates(groups[key]).across_splits for key in held))

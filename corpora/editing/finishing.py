@@ -1,19 +1,27 @@
 """Saying that one's work on a document is done."""
 
+from django.db import transaction
 from django.utils import timezone
 
 from corpora.models import Completion, Document, Layer
+from corpora.updates import touch_layers
 
 
+@transaction.atomic
 def finish_document(*, document: Document, layer: Layer, expressions: bool = True) -> Completion:
     """Finishing again keeps the first time. With `expressions`, what the layer left unmarked is not an expression."""
     now = {"at": timezone.now(), "expressions": expressions}
-    completion, _ = Completion.any_work.get_or_create(document=document, layer=layer, defaults=now)
-    if expressions and not completion.expressions:
+    completion, made = Completion.any_work.get_or_create(document=document, layer=layer, defaults=now)
+    if extended := expressions and not completion.expressions:
         completion.labels_at, completion.at, completion.expressions = completion.at, timezone.now(), True
         completion.save()
+    if made or extended:
+        touch_layers(Completion.any_work.filter(pk=completion.pk))
     return completion
 
 
+@transaction.atomic
 def reopen_document(*, document: Document, layer: Layer) -> None:
-    Completion.any_work.filter(document=document, layer=layer).delete()
+    completions = Completion.any_work.filter(document=document, layer=layer)
+    touch_layers(completions)
+    completions.delete()

@@ -5,6 +5,7 @@ from corpora.models.comments import Comment
 from corpora.models.decisions import Decision
 from corpora.models.documents import Analysis, Corpus, Document, Facet, Source
 from corpora.models.rules import Guidelines, ProjectScheme
+from corpora.models.stamps import Stamp
 
 __all__ = [
     "AgreementReport",
@@ -23,4 +24,5 @@ __all__ = [
     "Plan",
     "ProjectScheme",
     "Source",
+    "Stamp",
 ]

@@ -113,7 +113,7 @@ class Change(models.Model):
     """Who changed an annotation and when. `before` is null for a creation, and `after` for a deletion."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="changes")
-    layer = models.ForeignKey(Layer, models.CASCADE, related_name="changes")
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="changes", db_index=False)
     annotation_id = models.BigIntegerField(help_text="Not a foreign key: the history outlives the annotation.")
     revision = models.PositiveIntegerField(db_default=1, default=1, help_text="The annotation's, at its last.")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -122,6 +122,9 @@ class Change(models.Model):
     after = models.JSONField(null=True)
 
     objects = InLayer.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["layer", "at"], name="changes_by_time")]
 
     def __str__(self) -> str:
         return f"Change to annotation {self.annotation_id}"

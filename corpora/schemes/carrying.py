@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from corpora.models import Annotation, Change, Decision, Layer
 from corpora.schemes.parts import State, unlinked
+from corpora.updates import touch_layers
 from subjsite.accounts.models import Project
 from subjsite.database import batched, update_rows
 from subjsite.jsontext import json_text
@@ -90,6 +91,7 @@ def _rewrite_annotations(annotations: QuerySet[Annotation], rewrite: Rewrite) ->
             if new
         ]
         update_rows(Annotation, "type = %s, attributes = %s, links = %s, revision = revision + 1", rows)
+        touch_layers(Annotation.objects.filter(pk__in=results))
         dropped = {pk for pk, new in results.items() if not new}
         Annotation.objects.filter(pk__in=dropped).delete()
         changed += len(results)

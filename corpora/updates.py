@@ -1,0 +1,84 @@
+"""Which documents changed since a given time, as far as a user may know.
+
+An edit that writes history is found by its change. Every other write to a record calls `touch_documents` or
+`touch_layers`, in the transaction that makes the write visible.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection, transaction
+from django.db.models import Max, Q, QuerySet, Value
+from django.utils import timezone
+
+from corpora.models import Change, Corpus, Document, Stamp
+from subjsite.accounts.models import User
+
+BEFORE_BEGIN = timedelta(seconds=1)  # a stamp can be made just before PostgreSQL hears of its transaction
+
+
+def touch_documents(documents: QuerySet[Document]) -> None:
+    """They appeared, went, or changed in a way that every member may see."""
+    _stamp(documents.values_list("corpus", "pk", Value(Stamp.WHOLE)))
+
+
+def touch_layers(rows: QuerySet[Any]) -> None:
+    """These annotations or completions changed, or are about to go. Only those who see their layers learn of it."""
+    _stamp(rows.values_list("layer__corpus", "document", "layer").distinct())
+
+
+def _stamp(places: QuerySet[Any, Any]) -> None:
+    try:
+        select, values = places.order_by().query.sql_with_params()
+    except EmptyResultSet:
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {Stamp._meta.db_table} (at, corpus_id, document_id, layer_id) "
+            f"SELECT %s, * FROM ({select}) AS places WHERE true "
+            "ON CONFLICT (document_id, layer_id) DO UPDATE SET at = excluded.at",
+            [connection.ops.adapt_datetimefield_value(timezone.now()), *values],
+        )
+
+
+def _traces(corpus: Corpus, user: User | None) -> tuple[QuerySet[Stamp], QuerySet[Change]]:
+    layers = (corpus.layers.visible_to(user) if user else corpus.layers.shown()).values("pk")
+    stamps = Stamp.objects.filter(Q(layer_id=Stamp.WHOLE) | Q(layer_id__in=layers))
+    return stamps, Change.objects.filter(layer__in=layers)
+
+
+def changed_since(corpus: Corpus, user: User | None, since: datetime) -> Q:
+    """A condition on the corpus's documents."""
+    stamps, changes = _traces(corpus, user)
+    stamped = stamps.filter(corpus=corpus, at__gte=since).values("document_id")
+    return Q(pk__in=stamped.union(changes.filter(at__gte=since).values("document_id"), all=True))
+
+
+def last_changes(corpus: Corpus, user: User, documents: Sequence[int]) -> dict[int, datetime]:
+    stamps, changes = (
+        rows.filter(document_id__in=documents).values_list("document_id").annotate(Max("at"))
+        for rows in _traces(corpus, user)
+    )
+    return dict(sorted(stamps.union(changes, all=True)))
+
+
+def deletions(corpus: Corpus) -> QuerySet[Stamp]:
+    """The last stamps of the documents that are in the bin, or gone for good."""
+    present = corpus.documents.filter(deleted_at=None).values("pk")
+    return corpus.stamps.filter(layer_id=Stamp.WHOLE).exclude(document_id__in=present)
+
+
+def settled_time() -> datetime:
+    """A time before which every change is visible. The clock is not one: a write is stamped before it commits."""
+    if connection.vendor == "sqlite":
+        with transaction.atomic():  # waits for the only writer
+            return timezone.now()
+    now = timezone.now()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT max(clock_timestamp() - xact_start) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'"
+        )
+        return now - (cursor.fetchone()[0] or timedelta()) - BEFORE_BEGIN
