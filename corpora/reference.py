@@ -1,23 +1,36 @@
-"""The reference annotations, which training and evaluation read. Missing means unlabelled, never objective."""
+"""The reference annotations, which training, evaluation and exports read. Missing means unlabelled, never objective."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from corpora.drafts import drafts_of
 from corpora.models import Annotation, Completion, Document, Layer
-from corpora.records import LABEL_TYPES, SENSE, SENTENCE, Span, trimmed
-from corpora.subjectivity import DIRECT, EXPRESSIVE, Expression, sentence_labels
+from corpora.records import GOLD, LABEL_TYPES, SENSE, SENTENCE, Draft, Span, trimmed
+from corpora.subjectivity import DERIVED, DIRECT, EXPRESSIVE, Expression, sentence_labels
 
 MPQA_TYPES = (DIRECT, EXPRESSIVE, "objective-speech-event", "agent", "attitude", "target")
 DISPUTED = "cases that await adjudication"
 
 
-class Reference:
-    """Resolves the labels of some corpora. `left_out` counts, by reason, what it could not use."""
+class Finished(NamedTuple):
+    layer: int
+    at: datetime
 
-    def __init__(self, corpora: Iterable[int]) -> None:
-        layers = Layer.objects.shown().filter(corpus__in=corpora).exclude(kind=Layer.Kind.MODEL)
+
+class Reference:
+    """Resolves the labels of some corpora. `left_out` counts, by reason, what it could not use.
+
+    It reads every person's layer, or only `layers` where those are given.
+    """
+
+    def __init__(self, corpora: Iterable[int], layers: Iterable[Layer] | None = None) -> None:
+        if layers is None:
+            layers = Layer.objects.shown().filter(corpus__in=corpora).exclude(kind=Layer.Kind.MODEL)
         self.layers = {layer.pk: layer for layer in layers}
         self.left_out: Counter[str] = Counter()
         self._speaks_mpqa: dict[int, bool] = {}
@@ -31,71 +44,127 @@ class Reference:
 
     def sense_tags(self, documents: Sequence[Document]) -> dict[int, dict[Span, str]]:
         """For each document's id, subjective or objective by span."""
-        tags = self._one_by_one(documents, SENSE)
-        self.left_out[DISPUTED] += sum(label is None for found in tags.values() for label in found.values())
-        return {d.pk: {span: label for span, label in tags[d.pk].items() if label} for d in documents}
+        tags = self._with_subjectivity(documents, SENSE)
+        self.left_out[DISPUTED] += sum(tag is None for found in tags.values() for tag in found.values())
+        return {d.pk: {span: _label(tag) for span, tag in tags[d.pk].items() if tag} for d in documents}
 
     def sentence_labels(self, split: Sequence[tuple[Document, Sequence[Span]]]) -> dict[int, list[str | None]]:
-        """For each document's id, a label or None per sentence: its own, else the one its expressions imply.
+        """For each document's id, subjective, objective or None per sentence."""
+        return {pk: [_label(d) if d else None for d in found] for pk, found in self.sentences(split).items()}
 
-        A blank sentence implies none: it would be a case that is objective for free.
+    def sentences(self, split: Sequence[tuple[Document, Sequence[Span] | None]]) -> dict[int, list[Draft | None]]:
+        """For each document's id, a label or None per sentence: its own, else one derived from its expressions.
+
+        A blank sentence derives none: it would be a case that is objective for free. Where the boundaries are not
+        known, the labelled spans are the only sentences.
         """
         documents = [document for document, _ in split]
-        explicit, (expressions, disputed) = self._one_by_one(documents, SENTENCE), self._expressions(documents)
+        explicit, (expressions, disputed) = self._with_subjectivity(documents, SENTENCE), self._expressions(documents)
         labels = {}
         for document, sentences in split:
-            own, spans = explicit[document.pk], [trimmed(document.text, *span) for span in sentences]
-            derived: Sequence[str | None] = [None] * len(spans)
-            if document.pk in expressions:
-                implied_labels = zip(spans, sentence_labels(sentences, expressions[document.pk]), strict=True)
-                derived = [label if start < end else None for (start, end), label in implied_labels]
+            own = explicit[document.pk]
+            spans = list(own) if sentences is None else [trimmed(document.text, *span) for span in sentences]
+            derived: Sequence[Draft | None] = [None] * len(spans)
+            if sentences and document.pk in expressions:
+                derived = [
+                    Draft(SENTENCE, start, end, {"subjectivity": label, DERIVED: True}) if start < end else None
+                    for (start, end), label in zip(
+                        spans, sentence_labels(sentences, expressions[document.pk]), strict=True
+                    )
+                ]
             labels[document.pk] = [own.get(span, implied) for span, implied in zip(spans, derived, strict=True)]
             unresolved = [span for span, label in zip(spans, labels[document.pk], strict=True) if label is None]
             self.left_out[DISPUTED] += sum(document.pk in disputed or span in own for span in unresolved)
             self.left_out["labels that match no sentence's boundaries"] += len(own.keys() - set(spans))
         return labels
 
+    def labels(self, documents: Sequence[Document], label_type: str) -> dict[int, list[Draft]]:
+        """For each document's id, its explicit labels or sense tags, also those that have only a sense key."""
+        labels = defaultdict(list)
+        for document, spans in self._by_span(documents, label_type).items():
+            for drafts in spans.values():
+                labels[document] += (settled := self._settled(drafts))
+                self.left_out[DISPUTED] += not settled
+                if settled and _values(drafts, "key") and not _values(settled, "key"):
+                    self.left_out["sense keys that await adjudication"] += 1
+        return labels
+
+    def expressions(self, documents: Sequence[Document]) -> dict[int, list[Draft]]:
+        """For each finished document's id, its expressions of every type."""
+        ids = [document.pk for document in documents]
+        chosen, disputed = self.finished(ids)
+        marked = drafts_of(Annotation.objects.filter(document__in=ids).exclude(type__in=LABEL_TYPES), self.layers)
+        self.left_out["documents whose expressions await adjudication"] += len(disputed)
+        self.left_out["expressions in documents that nobody has finished"] += sum(
+            len(drafts) for pk, drafts in marked.items() if pk not in chosen and pk not in disputed
+        )
+        return {pk: [d for d in marked[pk] if d.layer == self.layers[by.layer].name] for pk, by in chosen.items()}
+
+    def finished(self, documents: Sequence[int]) -> tuple[dict[int, Finished], set[int]]:
+        """Completed gold, else the only annotator who finished; and the documents that several finished."""
+        finished = defaultdict(list)
+        for document, layer, at in Completion.objects.filter(document__in=documents).values_list(
+            "document", "layer", "at"
+        ):
+            if layer in self.layers:
+                finished[document].append(Finished(layer, at))
+        chosen = {}
+        for document, everyone in finished.items():
+            candidates = [by for by in everyone if self.layers[by.layer].kind == Layer.Kind.GOLD] or everyone
+            if len(candidates) == 1:
+                chosen[document] = candidates[0]
+        return chosen, finished.keys() - chosen.keys()
+
     def _annotations(self, *types: str) -> QuerySet[Annotation]:
         return Annotation.objects.filter(layer__in=self.layers, type__in=types)
 
-    def _one_by_one(self, documents: Sequence[Document], label_type: str) -> dict[int, dict[Span, str | None]]:
-        """Gold's label, else the annotators' if they all agree, else None."""
+    def _by_span(self, documents: Sequence[Document], label_type: str) -> dict[int, dict[Span, list[Draft]]]:
         texts = {document.pk: document.text for document in documents}
-        votes: dict[tuple[int, Span], tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
-        rows = self._annotations(label_type).filter(document__in=texts)
-        for document, layer, start, end, attributes in rows.values_list(
-            "document", "layer", "start", "end", "attributes"
-        ):
-            if label := attributes.get("subjectivity"):
-                gold, others = votes[document, trimmed(texts[document], start, end)]
-                (gold if self.layers[layer].kind == Layer.Kind.GOLD else others).add(label)
-            else:
-                self.left_out["annotations without a subjectivity value"] += 1
-        labels: dict[int, dict[Span, str | None]] = defaultdict(dict)
-        for (document, span), (gold, others) in sorted(votes.items()):
-            said = gold or others
-            labels[document][span] = said.pop() if len(said) == 1 else None
+        spans: dict[int, dict[Span, list[Draft]]] = defaultdict(dict)
+        for document, drafts in drafts_of(
+            self._annotations(label_type).filter(document__in=texts), self.layers
+        ).items():
+            for draft in drafts:
+                spans[document].setdefault(trimmed(texts[document], draft.start, draft.end), []).append(draft)
+        return spans
+
+    def _with_subjectivity(self, documents: Sequence[Document], label_type: str) -> dict[int, dict[Span, Draft | None]]:
+        """The one label of each span that someone called subjective or objective, or None where it is disputed."""
+        labels: dict[int, dict[Span, Draft | None]] = defaultdict(dict)
+        for document, spans in self._by_span(documents, label_type).items():
+            for span, drafts in sorted(spans.items()):
+                self.left_out["annotations without a subjectivity value"] += sum(not _label(d) for d in drafts)
+                if any(map(_label, drafts)):
+                    labels[document][span] = next(iter(self._settled(drafts)), None)
         return labels
 
+    @staticmethod
+    def _settled(drafts: list[Draft]) -> list[Draft]:
+        """What counts of one span's labels: gold's, else what the annotators all say. Nothing, if that is disputed.
+
+        Subjectivity decides, or the sense key where nobody gave that. Gold can have several keys for one word.
+        """
+        if len(drafts) == 1:
+            return drafts
+        gold = [draft for draft in drafts if draft.layer == GOLD]
+        said = _values(gold, "subjectivity") or _values(drafts, "subjectivity")
+        if len(said) > 1 or (not said and not gold and len(_values(drafts, "key")) > 1):
+            return []
+        if gold:
+            agreed = {"subjectivity": said.pop()} if said else {}
+            return [replace(draft, attributes=draft.attributes | agreed) for draft in gold]
+        shared = {name: v for d in drafts for name, v in d.attributes.items() if _values(drafts, name) == {v}}
+        return [replace(drafts[0], attributes=shared)]
+
     def _expressions(self, documents: Sequence[Document]) -> tuple[dict[int, list[Expression]], set[int]]:
-        """The expressions of completed gold, else of the only annotator who finished; and the disputed documents."""
-        ids = [document.pk for document in documents if self._uses_mpqa(document.corpus_id)]
-        finished = defaultdict(list)
-        for document, layer in Completion.objects.filter(document__in=ids, layer__in=self.layers).values_list(
-            "document", "layer"
-        ):
-            finished[document].append(layer)
-        chosen = {}
-        for document, layers in finished.items():
-            candidates = [pk for pk in layers if self.layers[pk].kind == Layer.Kind.GOLD] or layers
-            if len(candidates) == 1:
-                chosen[document] = candidates[0]
+        """What sentence labels are derived from; and the disputed documents."""
+        chosen, disputed = self.finished([d.pk for d in documents if self._uses_mpqa(d.corpus_id)])
         expressions: dict[int, list[Expression]] = {document: [] for document in chosen}
         rows = self._annotations(DIRECT, EXPRESSIVE).filter(document__in=chosen)
         for document, layer, *fields in rows.values_list("document", "layer", *Expression._fields):
-            if chosen[document] == layer:
+            if chosen[document].layer == layer:
                 expressions[document].append(Expression(*fields))
-        return expressions, finished.keys() - chosen.keys()
+        return expressions, disputed
 
     def _uses_mpqa(self, corpus: int) -> bool:
         """A corpus that marks only other things, such as names, says nothing about subjectivity."""
@@ -107,3 +176,11 @@ class Reference:
                 marked.filter(type__in=MPQA_TYPES).exists() or not marked.exclude(type__in=LABEL_TYPES).exists()
             )
         return self._speaks_mpqa[corpus]
+
+
+def _label(draft: Draft) -> str:
+    return draft.attributes.get("subjectivity") or ""
+
+
+def _values(drafts: list[Draft], name: str) -> set[Any]:
+    return {draft.attributes.get(name) for draft in drafts} - {None, ""}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from corpora.records import OBJECTIVE, SUBJECTIVE, Span
 
 DIRECT, EXPRESSIVE = "direct-subjective", "expressive-subjectivity"
+DERIVED = "derived"  # the attribute that marks a sentence label as following from expressions
 
 
 class Expression(NamedTuple):

@@ -2,6 +2,8 @@ from django.urls import path
 
 from corpora.adjudication import views as adjudication
 from corpora.agreement import views as agreement
+from corpora.exporting import views as exporting
+from corpora.snapshots import views as snapshots
 from corpora.views import (
     corpora,
     curation,
@@ -20,6 +22,8 @@ urlpatterns = [
     *adjudication.urlpatterns,
     *discussion.urlpatterns,
     *editor.urlpatterns,
+    *exporting.urlpatterns,
+    *snapshots.urlpatterns,
     path("projects/<str:slug>/", corpora.overview, name="overview"),
     path("projects/<str:slug>/documents/", corpora.corpora, name="corpora"),
     path("projects/<str:slug>/import/", importing.upload, name="import"),

@@ -1,21 +1,36 @@
 """CSV that is safe to open in a spreadsheet."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+CHUNK = 2**16
+
+
+def csv_chunks(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    """With a byte order mark, without which Excel does not read UTF-8."""
+    yield codecs.BOM_UTF8
+    writer = csv.writer(output := io.StringIO())
+    for row in rows:
+        writer.writerow(map(_inert, row))
+        if output.tell() > CHUNK:
+            yield output.getvalue().encode()
+            writer = csv.writer(output := io.StringIO())
+    yield output.getvalue().encode()
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """With a byte order mark, without which Excel does not read UTF-8."""
-    output = io.StringIO()
-    csv.writer(output).writerows(map(_inert, row) for row in rows)
-    return output.getvalue().encode("utf-8-sig")
+    return b"".join(csv_chunks(rows))
+
+
+def looks_like_formula(cell: str) -> bool:
+    """Apostrophes in front do not count, so that the one that is added can be told from the text's own."""
+    cell = cell.lstrip("'")
+    return cell.startswith(("\t", "\r")) or cell.lstrip().startswith(FORMULA_SIGNS)
 
 
 def _inert(cell: object) -> object:
     """An apostrophe makes a spreadsheet show a cell that it would otherwise run as a formula."""
-    if isinstance(cell, str) and (cell.startswith(("\t", "\r")) or cell.lstrip().startswith(FORMULA_SIGNS)):
-        return f"'{cell}"
-    return cell
+    return f"'{cell}" if isinstance(cell, str) and cell and looks_like_formula(cell) else cell

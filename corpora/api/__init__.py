@@ -3,16 +3,19 @@ from django.urls import path
 from corpora.adjudication import api as adjudication
 from corpora.agreement import api as agreement
 from corpora.api import annotations, corpora, curation, documents, editing, guidelines, importing, scheme, team
+from corpora.exporting import api as exporting
+from corpora.snapshots import api as snapshots
 
 urlpatterns = [
     *agreement.urlpatterns,
     *adjudication.urlpatterns,
     *editing.urlpatterns,
+    *exporting.urlpatterns,
+    *snapshots.urlpatterns,
     path("corpora/", corpora.Corpora.as_view()),
     path("corpora/<int:pk>/", corpora.OneCorpus.as_view()),
     path("corpora/<int:pk>/imports/", importing.Imports.as_view()),
     path("corpora/<int:pk>/analyses/", corpora.Analyses.as_view()),
-    path("corpora/<int:pk>/export.jsonl", corpora.Export.as_view(), name="export"),
     path("corpora/<int:pk>/documents/", documents.Documents.as_view()),
     path("corpora/<int:pk>/duplicates/", curation.DuplicateTexts.as_view()),
     path("corpora/<int:pk>/splits/", curation.Splits.as_view()),

@@ -1,20 +1,14 @@
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.analysis import analysis_order
-from corpora.api.documents import DocumentFilter, RecordSerializer
-from corpora.exporting import jsonl_chunks
 from corpora.layers import create_corpus
 from corpora.models import Corpus
 from corpora.records import SPLITS
-from corpora.selection import filtered
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
-from subjsite.accounts.projects import named
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
 from subjsite.rest.views import Detail, Endpoint, ProjectListing
@@ -24,12 +18,6 @@ class CorpusSerializer(serializers.Serializer):
     id = serializers.IntegerField(read_only=True)
     project = serializers.CharField(source="project.slug", help_text="The project's slug.")
     name = serializers.CharField(max_length=100)
-
-
-class ExportFilter(DocumentFilter):
-    layer = serializers.ListField(
-        child=serializers.CharField(), default=list, help_text="Default: all that you may see."
-    )
 
 
 class SelectionSerializer(serializers.Serializer):
@@ -62,18 +50,3 @@ class Analyses(Endpoint):
         """Parse the documents that have not been parsed yet."""
         corpus = fetch(self.user, Corpus, Role.CURATOR, pk=pk)
         return accepted(enqueue(analysis_order(corpus), project=corpus.project, user=self.user))
-
-
-class Export(Endpoint):
-    @extend_schema(parameters=[ExportFilter], responses={(200, "application/x-ndjson"): RecordSerializer})
-    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        """A stream of records, one a line."""
-        corpus = fetch(self.user, Corpus, pk=pk)
-        filters = self.query(ExportFilter)
-        visible = corpus.layers.visible_to(self.user)
-        layers = [named(visible, name, field="layer") for name in filters.pop("layer")] or visible
-        return StreamingHttpResponse(
-            jsonl_chunks(filtered(corpus, user=self.user, **filters), layers),
-            content_type="application/x-ndjson; charset=utf-8",
-            headers={"Content-Disposition": content_disposition_header(True, f"{corpus.name}.jsonl")},
-        )

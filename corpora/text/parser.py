@@ -25,9 +25,14 @@ def pipeline() -> "Language":
     from thinc.api import NumpyOps, set_current_ops
 
     set_current_ops(NumpyOps(use_blis=False))  # NumPy's BLAS is about twice as fast as the bundled BLIS
-    nlp = spacy.load(parser_folder(), exclude=["ner", "senter"])
-    # By default a dash parts only letters, which leaves "absurd—[applause]—and" one token and hides its words.
-    infixes = spacy.util.compile_infix_regex([*(nlp.Defaults.infixes or ()), "—"])
+    return parting_at_dashes(spacy.load(parser_folder(), exclude=["ner", "senter"]))
+
+
+def parting_at_dashes(nlp: "Language") -> "Language":
+    """By default a dash parts only letters, which leaves "absurd—[applause]—and" one token and hides its words."""
+    from spacy.util import compile_infix_regex
+
+    infixes = compile_infix_regex([*(nlp.Defaults.infixes or ()), "—"])
     nlp.tokenizer.infix_finditer = infixes.finditer  # type: ignore[union-attr]
     return nlp
 

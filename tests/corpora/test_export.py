@@ -11,8 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora import exporting
-from corpora.exporting import jsonl_chunks
+from corpora.exporting import batches, jsonl_chunks
 from tests.corpora.strategies import json_records
 
 SPAN = {"type": "agent", "start": 0, "end": 4}
@@ -73,7 +72,7 @@ def test_more_documents_take_no_more_queries(load):
 
 
 def test_the_first_records_are_sent_before_the_rest_are_read(api_as, curator, load, monkeypatch):
-    monkeypatch.setattr(exporting, "BATCH_CHARACTERS", 10)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
     corpus = load([{"text": "Fine."}] * 6)
     chunks = api_as(curator).get(f"/api/v1/corpora/{corpus.pk}/export.jsonl").streaming_content
     assert len(parsed(next(chunks))) == 2
@@ -86,7 +85,7 @@ def test_a_failed_export_leaves_the_older_file_as_it_was(command, document, tmp_
         yield b"half\n"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("corpora.management.commands.export_corpus.jsonl_chunks", disk_fills)
+    monkeypatch.setattr("corpora.management.commands.export_corpus.Export.chunks", disk_fills)
     (folder := tmp_path / "exports").mkdir()
     (folder / "out.jsonl").write_text("older\n")
     with pytest.raises(CommandError, match=r"out\.jsonl cannot be written: No space left"):

@@ -8,9 +8,11 @@ from typing import IO, Any
 from django.core.management.base import CommandParser
 
 from corpora.commands import add_narrowing, corpus_at, narrowing
-from corpora.exporting import jsonl_chunks
+from corpora.exporting.export import Export
+from corpora.exporting.formats import JSONL, NAMES
+from corpora.labels import STATUSES, with_status
+from corpora.models import Layer
 from corpora.selection import Selection
-from subjsite.accounts.projects import named
 from subjsite.commands import SiteCommand
 from subjsite.errors import Refusal
 from subjsite.wording import counted
@@ -21,24 +23,29 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("corpus", metavar="PROJECT/CORPUS")
-        parser.add_argument("--format", choices=["jsonl"], default="jsonl")
+        parser.add_argument("--format", choices=NAMES, type=str.lower, default=JSONL, help="csv means sentences.csv")
         parser.add_argument("--output", required=True, type=Path)
         parser.add_argument("--layer", action="append", default=[], help="only this layer; repeatable")
+        parser.add_argument("--type", action="append", default=[], help="only annotations of this type; repeatable")
+        parser.add_argument("--status", choices=STATUSES, help="only documents with this status")
         add_narrowing(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         corpus, output = corpus_at(options["corpus"]), options["output"]
-        layers = [named(corpus.layers.shown(), name) for name in options["layer"]] or corpus.layers.shown()
+        layers = corpus.layers.shown()
         documents = Selection.named(corpus.project, [corpus.name], **narrowing(options)).documents()
-        count = 0
+        if options["status"]:
+            people = layers.exclude(kind=Layer.Kind.MODEL).values_list("pk", flat=True)
+            documents = with_status(documents, list(people), options["status"])
+        export = Export(
+            corpus, documents, layers, format=options["format"], layer=options["layer"], types=options["type"]
+        )
         try:
             with _replacing(output) as file:
-                for chunk in jsonl_chunks(documents, layers):
-                    file.write(chunk)
-                    count += chunk.count(b"\n")
+                file.writelines(export.chunks())
         except OSError as error:
             raise Refusal(f"{output} cannot be written: {error.strerror}.") from None
-        return {"documents": count, "summary": f"Wrote {counted(count, 'document')} to {output}."}
+        return export.outcome() | {"summary": f"Wrote {counted(export.documents, 'document')} to {output}."}
 
 
 @contextmanager

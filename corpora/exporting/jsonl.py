@@ -5,20 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from orjson import Fragment
 
+from corpora.drafts import RAW_JSON
+from corpora.exporting.batches import document_batches
 from corpora.models import Annotation, Completion, Document, Layer
-from corpora.selection import batches_of
 from subjsite.jsontext import dump_json
-
-BATCH_CHARACTERS = 500_000
-
-
-def _raw(*columns: str) -> list[Cast]:
-    """JSON columns as their text, which goes into the output without being parsed and written again."""
-    return [Cast(column, TextField()) for column in columns]
 
 
 def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[dict[str, Any]]:
@@ -29,7 +22,7 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
     rows = Annotation.objects.filter(document__in=ids).order_by("document", "start", "pk")
     columns = ["document", "layer", "pk", "type", "start", "end", "revision"]
     for document, layer, pk, kind, start, end, revision, attributes, fragments, links in rows.values_list(
-        *columns, *_raw("attributes", "fragments", "links")
+        *columns, *RAW_JSON
     ):
         if layer in by_id:
             states[document][layer] = None
@@ -71,6 +64,9 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
 def jsonl_chunks(documents: QuerySet[Document], layers: Iterable[Layer]) -> Iterator[bytes]:
     """The export, a few documents at a time, so that memory does not grow with the corpus."""
     layers = list(layers)
-    for ids in batches_of(documents, BATCH_CHARACTERS):
-        batch = list(Document.objects.filter(pk__in=ids).order_by("pk"))
-        yield b"".join(dump_json(record) + b"\n" for record in records_of(batch, layers))
+    for batch in document_batches(documents):
+        yield jsonl_lines(records_of(batch, layers))
+
+
+def jsonl_lines(records: Iterable[dict[str, Any]]) -> bytes:
+    return b"".join(dump_json(record) + b"\n" for record in records)
