@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate, post_save
+from django.db.models.signals import post_delete, post_migrate, post_save
 
 
 class CorporaConfig(AppConfig):
@@ -10,8 +10,10 @@ class CorporaConfig(AppConfig):
     def ready(self) -> None:
         from corpora import importing, search  # noqa: F401  (importing registers the kinds of job)
         from corpora.adjudication import whole_corpus  # noqa: F401
+        from corpora.snapshots import freezing
 
         post_save.connect(give_scheme, sender="accounts.Project")
+        post_delete.connect(freezing.delete_files_of, sender="accounts.Project")
         post_migrate.connect(search.install_indexes, sender=self)
 
 

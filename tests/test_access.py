@@ -17,6 +17,7 @@ from corpora.editing.commenting import add_comment
 from corpora.waiting_uploads import keep_upload
 from subjsite.accounts.invitations import invite
 from subjsite.accounts.models import Role
+from subjsite.accounts.tokens import KEY_LENGTH, issue_token
 
 LINES = (line.split() for line in Path(__file__).with_name("routes.txt").read_text().splitlines())
 LEAST = {words[0]: dict(word.split(":") for word in words[1:]) for words in LINES if words and words[0] != "#"}
@@ -57,6 +58,7 @@ def world(project, load, command, manager, colleague):
         "lexicons": project.lexicons.get().pk,
         "bootstrap-runs": run,
         "models": model,
+        "snapshots": command("snapshot", f"lab/{SECRET}", SECRET)["snapshot"],
         "predictions": Application.objects.get().layer_id,
         "members": colleague.memberships.get().pk,
         "invitations": invitation.pk,
@@ -105,8 +107,8 @@ def expected(who, least):
         return {"allowed"}
     if who in ("nobody", "outsider"):
         return {"sign in" if who == "nobody" else "allowed" if least == "user" else 404}
-    if least == "unblinded":  # any member but a blind annotator
-        return {403, 404} if who == "annotator" else {"allowed"}
+    if least.startswith("unblinded"):  # any member but a blind annotator, or with "-role" from that role up
+        return {403, 404} if who == "annotator" else expected(who, least.partition("-")[2] or "viewer")
     return {"allowed" if least == "user" or Role.values.index(who) >= Role.values.index(least) else 403}
 
 
@@ -115,6 +117,7 @@ def test_each_route_lets_in_exactly_those_it_should(who, request, world, colleag
     (document, ids), user = world, None if who == "nobody" else request.getfixturevalue(who)
     ids |= work_of(user if who in ("annotator", "curator", "manager") else colleague, document)
     ids["uploads"] = upload_of(user or colleague, document.corpus.project)
+    ids["tokens"] = issue_token(user or colleague)[:KEY_LENGTH]
     api, wrong = api_as(user), []
     for route, methods in LEAST.items():
         for method, least in methods.items():

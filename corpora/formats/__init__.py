@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpora.formats import jsonl, mpqa, table, text
+from corpora.formats import gate, jsonl, mpqa, semcor, senseval, snapshot, table, text, uima
 from corpora.formats.columns import Columns
 from corpora.formats.files import File, opened
 from corpora.formats.report import Report
@@ -11,7 +11,17 @@ from corpora.records import Record
 from subjsite.errors import Refusal
 
 TABLE = "table"
-FORMATS = {"mpqa": mpqa, "jsonl": jsonl, TABLE: table, "text": text}  # in the order in which they are tried
+FORMATS = {
+    "mpqa": mpqa,
+    "uima": uima,
+    "gate": gate,
+    "snapshot": snapshot,
+    "jsonl": jsonl,
+    "semcor": semcor,
+    "senseval": senseval,
+    TABLE: table,
+    "text": text,
+}  # in the order in which they are tried
 ALIASES = dict.fromkeys(("csv", "tsv", "xlsx"), TABLE)
 UNNAMED = Columns()
 

@@ -5,6 +5,7 @@ from corpora.models.comments import Comment
 from corpora.models.decisions import Decision
 from corpora.models.documents import Analysis, Corpus, Document, Facet, Source
 from corpora.models.rules import Guidelines, ProjectScheme
+from corpora.models.snapshots import Snapshot
 from corpora.models.stamps import Stamp
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Layer",
     "Plan",
     "ProjectScheme",
+    "Snapshot",
     "Source",
     "Stamp",
 ]

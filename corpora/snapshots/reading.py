@@ -1,0 +1,64 @@
+"""Reading a corpus as it stood at one moment, while people go on saving."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from corpora.agreement.loading import PEOPLE
+from corpora.models import Corpus, Layer, ProjectScheme
+from corpora.snapshots.names import HIDDEN, Names
+from corpora.snapshots.packing import Setting
+from corpora.snapshots.pseudonyms import Disguise, draw_pseudonyms
+from subjsite.accounts.models import User
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query in the block sees the same state, and holds up no one's writes. The block must not write."""
+    if connection.in_atomic_block:  # the caller's transaction has settled what is seen
+        yield
+        return
+    connection.ensure_connection()
+    database: Any = connection
+    if connection.vendor == "sqlite":
+        usual, database.transaction_mode = database.transaction_mode, "DEFERRED"  # IMMEDIATE takes the write lock
+    try:
+        with transaction.atomic():
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+    finally:
+        if connection.vendor == "sqlite":
+            database.transaction_mode = usual
+
+
+def setting_of(corpus: Corpus, name: str) -> Setting:
+    scheme, guidelines = ProjectScheme.of(corpus.project_id), corpus.project.guidelines.first()
+    text, written = (guidelines.text, guidelines.created_at) if guidelines else ("", None)
+    return Setting(name, corpus.project.name, corpus.name, timezone.now().replace(microsecond=0), scheme, text, written)
+
+
+def disguise_for(corpus: Corpus) -> Disguise:
+    layers = dict(corpus.layers.shown().values_list("name", "kind"))
+    key = draw_pseudonyms([name for name, kind in layers.items() if kind in PEOPLE], layers)
+    return Disguise(key, Names(_known_names(corpus, key)))
+
+
+def _known_names(corpus: Corpus, key: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Everyone whom the project knows, by every name. Those without a layer in this corpus get no pseudonym."""
+    project, accounts = corpus.project, {}
+    layers = Layer.objects.filter(corpus__project=project, kind__in=PEOPLE)
+    for name, user, its_corpus in layers.values_list("name", "user", "corpus"):
+        yield name, key.get(name, HIDDEN)
+        if its_corpus == corpus.pk:
+            accounts[user] = key.get(name, HIDDEN)
+    involved = Q(pk__in=project.memberships.values("user")) | Q(pk__in=layers.values("user"))
+    involved |= Q(pk__in=project.guidelines.values("author"))
+    for user in User.objects.filter(involved):
+        for name in (user.username, user.get_full_name(), user.first_name, user.last_name, user.email):
+            yield name, accounts.get(user.pk, HIDDEN)
