@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from corpora.records import Draft
+from corpora.records import LABEL_TYPES, MAX_LABEL, SENSE, Draft, subjectivity_of
 from subjsite.errors import Refusal
 from subjsite.wording import listed
 
@@ -12,6 +12,7 @@ MAX_TYPES = 200
 MAX_ATTRIBUTES = 100
 MAX_CHOICES = 50  # an imported attribute with more values than this is free text
 MAX_VALUE = 10_000
+OPEN_ENDED = {(SENSE, "key"), (SENSE, "lemma")}  # free text, however few values the first import has
 EDITOR_KEYS = "fghjkqr"  # the editor's own letters, which a scheme cannot use
 KINDS = ("choice", "flag", "number", "text")
 COLOURS = ("#d9480f", "#7048e8", "#1c7ed6", "#2b8a3e", "#c2255c", "#0c8599", "#b08900", "#6b7280")
@@ -144,13 +145,23 @@ def check_value(name: str, value: object) -> None:
         raise Refusal(message, field="attributes")
 
 
+def check_imported(kind: str, attributes: dict[str, Any]) -> None:
+    """Refuse what no scheme could hold, and give a label's subjectivity its one spelling."""
+    if not 0 < len(kind) <= MAX_LABEL:
+        raise Refusal(f"A type must be a name of 1 to {MAX_LABEL} characters.")
+    for name, value in attributes.items():
+        check_value(name, value)
+    if kind in LABEL_TYPES and "subjectivity" in attributes:
+        attributes["subjectivity"] = subjectivity_of(attributes["subjectivity"])
+
+
 def _kind_of(value: object) -> str:
     return "flag" if isinstance(value, bool) else "number" if isinstance(value, int | float) else "choice"
 
 
 def _extend(kind: AnnotationType, name: str, values: list[Any]) -> str | None:
     known = kind.attribute(name)
-    attribute = known or Attribute(name, _kind_of(values[0]))
+    attribute = known or Attribute(name, "text" if (kind.name, name) in OPEN_ENDED else _kind_of(values[0]))
     new = [value for value in values if not attribute.accepts(value)]
     disordered = attribute.ordered and bool(new)  # nothing says where in the order a new value belongs
     attribute.ordered &= not disordered

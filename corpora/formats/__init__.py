@@ -1,6 +1,6 @@
 """Corpus formats. Each module has `recognises(files)` and `read(files, report)`, which yields records."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 from corpora.formats import gate, jsonl, mpqa, semcor, senseval, snapshot, table, text, uima
@@ -44,15 +44,15 @@ def format_of(files: list[File], chosen: str = "") -> str:
 
 def read_corpus(
     path: Path, report: Report, *, name: str = "", format: str = "", columns: Columns = UNNAMED
-) -> Iterator[Record]:
+) -> Generator[Record, None, None]:
     """Read a file, folder or zip. `name` is what messages call it, and `format` is recognised if not given."""
     name = name or path.name
     with opened(path, name) as files:
         report.format = format_of(files, check_format(format, columns))
         if not report.format:
             raise Refusal(
-                f"{name}: This is not plain text (.txt), JSON lines (.jsonl), a table (.csv, .tsv, .xlsx) "
-                "or an MPQA database. If it is one of these under another name, choose the format."
+                f"{name}: This is in none of the formats that can be read: {', '.join(FORMATS)}. "
+                "If it is one of them under another name, choose the format."
             )
         options = {"columns": columns} if report.format == TABLE else {}
         count = 0

@@ -2,15 +2,16 @@
 
 import io
 import os
+import posixpath
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from typing import IO, Any
+from zipfile import ZIP_BZIP2, ZIP_LZMA, BadZipFile, ZipFile, ZipInfo
 
 from corpora.formats.report import Report, at
 from corpora.records import MAX_TEXT
@@ -21,6 +22,7 @@ MAX_UNPACKED = 8 * 2**30
 ZIP_SIGNATURE = b"PK\x03\x04"
 UTF8_NAME = 0x800  # the flag of a zip's member
 MAX_FILE = 4 * MAX_TEXT  # for a file that is read whole
+BLOCK = 2**20
 CONTROL_CHARACTERS = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -45,12 +47,25 @@ class File:
 
     def text(self, report: Report) -> str:
         """The whole file, decoded by its byte order mark, else as UTF-8, else as Windows-1252."""
-        from bs4.dammit import UnicodeDammit
-
         if self.size > MAX_FILE:
             raise Refusal(f"{self.name}: The file is larger than the limit of {MAX_FILE:,} bytes. Split it.")
         with self.open() as stream:
-            decoded = UnicodeDammit(stream.read(), user_encodings=["utf-8", "windows-1252"])
+            return self._decoded(stream.read(), report)[0]
+
+    def encoding(self, report: Report) -> str:
+        """Of a file too large to hold: that of its first block with a byte beyond ASCII."""
+        block = bytearray()
+        with self.open() as stream:
+            while block.isascii() and (following := stream.read(BLOCK)):
+                block = bytearray(following)
+            while not block[-2:].isascii() and (rest := stream.read(4)):  # so as not to end inside a character
+                block += rest
+        return self._decoded(bytes(block), report)[1]
+
+    def _decoded(self, content: bytes, report: Report) -> tuple[str, str]:
+        from bs4.dammit import UnicodeDammit
+
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
         text = decoded.unicode_markup or ""
         if "\0" in text or len(CONTROL_CHARACTERS.findall(text, 0, 2000)) > max(2, min(len(text), 2000) // 20):
             raise Refusal(f"{self.name}: This is a binary file, not text. Save it as plain text in UTF-8.")
@@ -58,7 +73,7 @@ class File:
             raise Refusal(f"{self.name}: The encoding is unknown, or the file is damaged. Save it in UTF-8.")
         if text and not (decoded.original_encoding or "utf").startswith("utf"):
             report.warn(f"Files that are not UTF-8, and were read as {decoded.original_encoding}", self.name)
-        return text
+        return text, decoded.original_encoding or "utf-8"
 
     def lines(self, report: Report) -> Iterator[tuple[int, str]]:
         """The numbered lines that are not blank. Each ends in a newline, unless the file breaks off in it."""
@@ -115,7 +130,16 @@ def _members(archive: ZipFile, name: str) -> Iterator[File]:
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
             raise Refusal(f"{name}: The path “{info.filename}” escapes from the zip, so the zip was refused.")
         if not info.filename.endswith(("/", "\\")):
-            yield File(str(path), info.file_size, partial(archive.open, info))
+            yield File(str(path), info.file_size, partial(_open_member, archive, info))
+
+
+def _open_member(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
+    """zipfile cuts a member off at the size that its header claims, but only after unpacking a whole step."""
+    if info.compress_type in (ZIP_BZIP2, ZIP_LZMA):
+        raise RuntimeError("zip it again with the usual compression, Deflate")  # their steps have no bound
+    stream: Any = archive.open(info)
+    stream.MAX_N = min(stream.MAX_N, info.file_size + 1)
+    return stream
 
 
 def _member_name(info: ZipInfo) -> str:
@@ -145,7 +169,18 @@ def is_litter(part: str) -> bool:
 def of_kind(files: list[File], suffixes: tuple[str, ...], report: Report) -> list[File]:
     """The files with one of these suffixes. If none has one, the user chose the format, and all are meant."""
     wanted = [file for file in files if file.suffix in suffixes]
-    for file in files if wanted else ():
-        if file.suffix not in suffixes:
-            report.warn("Files of another kind that were skipped", file.name)
+    report_others(files, report, read=wanted or files)
     return wanted or files
+
+
+def report_others(files: Iterable[File], report: Report, *, read: Iterable[File] = ()) -> None:
+    names = {file.name for file in read}
+    for file in files:
+        if file.name not in names:
+            report.warn("Files of another kind that were skipped", file.name)
+
+
+def names_of(files: list[File]) -> dict[File, str]:
+    """Each path without its suffix, below the deepest folder that holds them all, so a folder and its zip agree."""
+    root = posixpath.commonpath([posixpath.dirname(file.name) for file in files])
+    return {file: posixpath.splitext(file.name.removeprefix(root + "/"))[0] for file in files}

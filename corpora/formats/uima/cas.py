@@ -1,0 +1,165 @@
+"""One XMI file: a text, its sentences, and one person's annotations."""
+
+import math
+import re
+from bisect import bisect_left
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from corpora.formats import xmlfiles
+from corpora.formats.files import File
+from corpora.formats.report import Report, at
+from corpora.formats.uima.typesystem import CUSTOM, MACHINERY, TypeSystem, is_sentence, short_name, type_name
+from corpora.formats.xmlfiles import Element
+from corpora.records import MAX_LABEL, SENTENCE, Draft, Span, check_span
+from corpora.scheme import check_imported
+from subjsite.errors import Refusal
+
+ID = "{http://www.omg.org/XMI}id"
+VIEW = "{http:///uima/cas.ecore}View"
+NOT_FEATURES = (ID, "sofa", "begin", "end")
+ENDS = ("Governor", "Dependent")  # of a relation
+PLAIN = re.compile(r"uima\.cas\.(String|Boolean|Byte|Short|Integer|Long|Float|Double)(Array|List)?")
+NUMBERS = {"Byte": int, "Short": int, "Integer": int, "Long": int, "Float": float, "Double": float}
+BEYOND_UTF16 = re.compile("[\U00010000-\U0010ffff]")
+UNTYPED = "Without a type system, features were read as texts, and only relations and slots as links."
+LOST_LINKS = "Links to something that was skipped, which were dropped"
+
+
+@dataclass
+class Cas:
+    text: str
+    metadata: dict[str, Any] = field(default_factory=dict)
+    sentences: set[Span] = field(default_factory=set)
+    drafts: list[Draft] = field(default_factory=list)
+
+
+def title_of(file: File) -> str:
+    return next((element.get("documentTitle", "") for element in xmlfiles.elements(file, "{*}DocumentMetaData")), "")
+
+
+def read_cas(file: File, types: TypeSystem, report: Report) -> Cas:
+    return _Reader(file, types, report).read()
+
+
+class _Reader:
+    def __init__(self, file: File, types: TypeSystem, report: Report) -> None:
+        self.file, self.types, self.report = file, types, report
+        self.root = xmlfiles.parse(file)
+        self.by_id = {element.get(ID): element for element in self.root}
+        sofas = [sofa for sofa in self.root.iterfind("{*}Sofa") if sofa.get("sofaString")]
+        if not sofas:
+            raise Refusal(f"{file.name}: It holds no text (sofaString). Export the document as UIMA CAS XMI.")
+        sofa = min(sofas, key=lambda sofa: sofa.get("sofaID") != "_InitialView")
+        self.sofa, self.cas = sofa.get(ID), Cas(sofa.get("sofaString", ""))
+        if others := len(sofas) - 1:
+            report.warn("Texts of further views that were skipped", file.name, count=others)
+        # Where each character that takes two of Java's units begins, counted in those units.
+        self.wide = [match.start() + before for before, match in enumerate(BEYOND_UTF16.finditer(self.cas.text))]
+
+    def read(self) -> Cas:
+        drafts: dict[Any, Draft] = {}
+        for element in self.root:
+            if element.get("sofa") and element.tag != VIEW and (draft := self._structure(element)):
+                if draft.id in drafts:
+                    raise Refusal(f"{self.file.name}: Two annotations have the xmi:id “{draft.id}”.")
+                drafts[draft.id] = draft
+        self.cas.drafts = _linked(drafts, self.file, self.report)
+        return self.cas
+
+    def _structure(self, element: Element) -> Draft | None:
+        kind = type_name(element.tag)
+        if element.get("sofa") != self.sofa:
+            self.report.warn("Annotations of further views that were skipped", self.file.name)
+        elif MACHINERY.fullmatch(kind) and not is_sentence(kind):
+            self.report.warn(f"{short_name(kind)} annotations, which are machinery, that were skipped")
+            if (language := element.get("language", "x-unspecified")) != "x-unspecified":
+                self.cas.metadata["language"] = language
+        elif element.get("begin") is None and element.get("end") is None:
+            self.report.warn(f"{short_name(kind)} annotations, which mark no words, that were skipped", self.file.name)
+        else:
+            with at(self.file.name, element.sourceline):
+                span = self._offset(element, "begin"), self._offset(element, "end")
+                check_span(*span, len(self.cas.text))
+                if not is_sentence(kind):
+                    return self._draft(element, kind, span)
+                self.cas.sentences.add(span)
+        return None
+
+    def _offset(self, element: Element, name: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,12}", value := element.get(name, "0")):
+            raise Refusal(f"{name} must be a whole number from 0 up, but is “{value[:40]}”.")
+        before = bisect_left(self.wide, offset := int(value))
+        if before and self.wide[before - 1] == offset - 1:
+            raise Refusal(f"{name} {offset} lies in the middle of a character. UIMA's offsets count UTF-16 units.")
+        return offset - before
+
+    def _draft(self, element: Element, kind: str, span: Span) -> Draft:
+        draft = Draft(SENTENCE if kind == f"{CUSTOM}Sentence" else short_name(kind), *span, id=element.get(ID))
+        for name, value in element.items():
+            if name not in NOT_FEATURES and value.strip():
+                self._add_feature(draft, name, value, self.types.range(kind, name))
+        for name in dict.fromkeys(map(xmlfiles.local_name, element)):  # a list of texts has an element for each
+            if texts := _texts(element, name):
+                draft.attributes[name] = texts
+        check_imported(draft.type, draft.attributes)
+        return draft
+
+    def _add_feature(self, draft: Draft, name: str, value: str, declared: str) -> None:
+        targets = [self.by_id.get(id) for id in value.split()]
+        found = [target for target in targets if target is not None]
+        if not declared and name not in ENDS:
+            if len(found) < len(targets) or any(target.get("target") is None for target in found):
+                self.report.note(UNTYPED)
+                draft.attributes[name] = value
+                return
+        elif declared == "uima.cas.StringArray" and len(found) == 1:
+            draft.attributes[name] = _texts(found[0], "elements")
+            return
+        elif PLAIN.fullmatch(declared):
+            draft.attributes[name] = _typed(value, short_name(declared))
+            return
+        ids = value.split()
+        if len(found) == 1 and type_name(found[0].tag) == "uima.cas.FSArray":
+            ids = found[0].get("elements", "").split()
+        for id in ids:
+            slot, link = name, self.by_id.get(id)
+            if link is not None and link.get("sofa") is None:  # INCEpTION's slot: a role and what fills it
+                slot, id = link.get("role", "").strip()[:MAX_LABEL] or name, link.get("target", "0")
+            if id != "0":  # UIMA's null
+                draft.links.setdefault(slot, []).append(id)
+
+
+def _texts(element: Element, name: str) -> str:
+    return ",".join(filter(None, (child.text for child in element.iterfind(f"{{*}}{name}"))))
+
+
+def _typed(value: str, kind: str) -> Any:
+    if kind == "Boolean":
+        return value == "true"
+    with suppress(KeyError, ValueError, OverflowError):
+        if math.isfinite(number := NUMBERS[kind](value)):
+            return number
+    return value
+
+
+def _linked(drafts: dict[Any, Draft], file: File, report: Report) -> list[Draft]:
+    """A relation with at most a label becomes a link. One with more features stays an annotation, to keep them."""
+    pointed_at = {id for draft in drafts.values() for ids in draft.links.values() for id in ids}
+    for relation in list(drafts.values()):
+        labels = list(relation.attributes.values())
+        simple = len(labels) <= 1 and all(isinstance(label, str) and len(label) <= MAX_LABEL for label in labels)
+        if simple and relation.links.keys() == set(ENDS) and relation.id not in pointed_at:
+            del drafts[relation.id]
+            if governor := drafts.get(relation.links["Governor"][0]):
+                governor.links.setdefault(labels[0] if labels else relation.type, []).extend(
+                    relation.links["Dependent"]
+                )
+            else:
+                report.warn(LOST_LINKS, file.name)
+    for draft in drafts.values():
+        if lost := sum(id not in drafts for ids in draft.links.values() for id in ids):
+            report.warn(LOST_LINKS, file.name, count=lost)
+            draft.links = {slot: kept for slot, ids in draft.links.items() if (kept := [i for i in ids if i in drafts])}
+    return sorted(drafts.values(), key=lambda draft: (draft.start, draft.end))
