@@ -23,7 +23,7 @@ KEPT = ("attribute", "title", "level", "annotators", "notes", "team", "types", "
 def agreement_of(records: Records, scheme: Scheme, people: list[str]) -> tuple[Data, list[Table]]:
     """The figures, and the same as tables. Only documents that two or more people worked on are held in memory."""
     if len(people) < 2:
-        return _undefined(f"It takes two annotators, and the snapshot has the work of {len(people) or 'none'}.")
+        return _undefined(f"It takes two annotators, and the snapshot has layers of {len(people) or 'none'}.")
     work = _work(records, scheme, people)
     if not work.texts:
         return _undefined(f"The {counted(len(people), 'annotator')} have no document in common.")

@@ -35,7 +35,7 @@ class FreezeSerializer(serializers.Serializer):
 
 class PseudonymSerializer(serializers.Serializer):
     pseudonym = serializers.CharField()
-    name = serializers.CharField(help_text="The layer's name in the corpus.")
+    name = serializers.CharField(help_text="As the corpus has it.")
 
 
 class Snapshots(ProjectListing):

@@ -15,7 +15,7 @@ from corpora.exporting import jsonl_chunks
 from corpora.models import Corpus, ProjectScheme, Snapshot
 from corpora.snapshots.packing import card_of, checksum, pack, pretty
 from corpora.snapshots.progress import reported
-from corpora.snapshots.pseudonyms import Disguise
+from corpora.snapshots.pseudonyms import Disguise, credited_in
 from corpora.snapshots.reading import disguise_for, one_moment, setting_of
 from subjsite.accounts.models import Project
 from subjsite.accounts.projects import clean_name
@@ -75,12 +75,13 @@ def freeze(run: Run) -> None:
         with one_moment():
             if not (corpus := Corpus.objects.filter(pk=run.params["corpus"]).select_related("project").first()):
                 raise Refusal("The corpus has been deleted.")
-            setting, disguise = setting_of(corpus, name), disguise_for(corpus) if run.params["pseudonyms"] else None
-            _check_contents(corpus, name, disguise)
-            documents = corpus.documents.shown()
+            setting, documents = setting_of(corpus, name), corpus.documents.shown()
             records = written(progress.following(jsonl_chunks(documents, corpus.layers.shown()), documents.count()))
+            disguise = disguise_for(corpus, credited_in(records)) if run.params["pseudonyms"] else None
+            _check_contents(corpus, name, disguise)
         if disguise:
             progress.reach(0.4, "Replacing names")
+            records.seek(0)
             setting, records = setting.disguised(disguise), written(disguise.lines(records))
         progress.reach(0.6, "Counting, and measuring agreement")
         card, readme = card_of(setting, records)
@@ -97,7 +98,7 @@ def freeze(run: Run) -> None:
             documents=card["documents"],
             annotations=card["annotations"],
             pseudonymous=setting.pseudonymous,
-            pseudonyms=_key(disguise, card["annotators"]),
+            pseudonyms=[{"pseudonym": p, "name": who} for who, p in disguise.key.items()] if disguise else [],
             card=pretty(card).decode(),
             readme=readme,
         )
@@ -137,11 +138,6 @@ def _check_contents(corpus: Corpus, name: str, disguise: Disguise | None) -> Non
         raise Refusal("The corpus has no documents to freeze.")
     if disguise and disguise.names.mentions(name):
         raise Refusal("This name holds a person's name, which the download would show. Choose another.", field="name")
-
-
-def _key(disguise: Disguise | None, present: list[str]) -> list[dict[str, str]]:
-    pairs = disguise.key.items() if disguise else ()
-    return [{"pseudonym": pseudonym, "name": name} for name, pseudonym in pairs if pseudonym in present]
 
 
 def _delete_unclaimed(prefix: str) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 HIDDEN = "[name]"
 WORD = re.compile(r"[^\W_]+")
 ROLES = {"admin", "annotator", "coder", "curator", "gold", "manager", "owner", "person", "rater", "user", "viewer"}
+ROLES |= {"anonymous", "auto", "human", "model", "none", "system", "unknown"}
 
 Words = tuple[str, ...]
 
@@ -21,7 +22,7 @@ class Names:
         for name, stand_in in people:
             parts = [part for part in name.split() if len(part) > 2 and part.istitle()]
             for form in (unicodedata.normalize(way, text) for text in (name, *parts) for way in ("NFC", "NFD")):
-                found.setdefault(_words(form), set()).add(stand_in)
+                found.setdefault(words_of(form), set()).add(stand_in)
         self.stand_ins = {words: _only(given - {HIDDEN}) for words, given in found.items() if words}
         # "3", "A" and "annotator" tell of no one, and replacing them everywhere would ruin labels and prose.
         self.telling = {words for words in self.stand_ins if _tells("".join(words))}
@@ -31,7 +32,7 @@ class Names:
 
     def mentions(self, text: str) -> list[tuple[int, int, str]]:
         """The start, end and stand-in of each name. The longest wins."""
-        if self.firsts.isdisjoint(_words(text)):
+        if self.firsts.isdisjoint(words_of(text)):
             return []
         tokens, found, free = list(WORD.finditer(text)), [], 0
         words = tuple(token[0].casefold() for token in tokens)
@@ -47,7 +48,7 @@ class Names:
 
     def whole(self, value: str) -> str:
         """The stand-in of a value that is one name and nothing else, however short."""
-        return self.stand_ins.get(_words(value), HIDDEN)
+        return self.stand_ins.get(words_of(value), HIDDEN)
 
     def _replaced(self, text: str, hide: bool = False) -> str:
         """Several people in one text get no pseudonyms, because the order in which it lists them could tell."""
@@ -59,7 +60,7 @@ class Names:
         return "".join(pieces) + text[done:]
 
 
-def _words(text: str) -> Words:
+def words_of(text: str) -> Words:
     return tuple(map(str.casefold, WORD.findall(text)))
 
 

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from operator import itemgetter
 from typing import Any
@@ -29,6 +30,23 @@ SAYS_WHO = re.compile(
 DICTIONARY = {(SENSE, "key"), (SENSE, "lemma")}  # "bill%1:10:00::" is not about Bill
 
 
+def credited_in(lines: Iterable[bytes]) -> set[str]:
+    """Whoever the records' metadata and attributes say annotated."""
+
+    def within(field: str, value: Any) -> Iterator[str]:
+        if isinstance(value, dict):
+            for key, inner in value.items():
+                yield from within(key, inner)
+        elif isinstance(value, list):
+            for inner in value:
+                yield from within(field, inner)
+        elif _is_credit(field, value):
+            yield str(value)
+
+    fields = ([r["metadata"], *(a["attributes"] for a in r["annotations"])] for r in map(orjson.loads, lines))
+    return {name for found in fields for name in within("", found)}
+
+
 def draw_pseudonyms(people: Collection[str], taken: Collection[str]) -> dict[str, str]:
     """Each person's pseudonym, in the pseudonyms' order. The draw has no seed, so no one can repeat it."""
     width, used = len(str(len(people))), {name.casefold() for name in taken}
@@ -37,7 +55,7 @@ def draw_pseudonyms(people: Collection[str], taken: Collection[str]) -> dict[str
 
 
 class Disguise:
-    """`key` has the pseudonym of each person's layer."""
+    """`key` has the pseudonym of each person, by their layer's name if they have one."""
 
     def __init__(self, key: Mapping[str, str], names: Names) -> None:
         self.key, self.names, self.mentioning = key, names, 0
@@ -80,7 +98,7 @@ class Disguise:
 
     def _attribute(self, kind: str, attribute: Attribute) -> Attribute:
         name = self._term(attribute.name)
-        if SAYS_WHO.search(attribute.name) and attribute.kind != "flag":
+        if _says_who(attribute.name) and attribute.kind != "flag":
             return Attribute(name, "text")
         values = [self._term(value) for value in attribute.values]
         if values == attribute.values or (kind, attribute.name) in DICTIONARY:
@@ -140,13 +158,22 @@ class Disguise:
         if isinstance(value, list):
             hide = hide or self.names.several_in(" ".join(WORD.findall(str(value))))
             return [self._value(field, inner, hide) for inner in value]
-        if type(value) in (str, int) and value != "" and SAYS_WHO.search(field):
+        if _is_credit(field, value):
             new = HIDDEN if hide else self.names.whole(str(value))
         else:
             new = self._term(value, hide) if isinstance(value, str) else value
         if new != value:
             self.fields.add(field)
         return new
+
+
+def _is_credit(field: str, value: Any) -> bool:
+    return type(value) in (str, int) and value != "" and _says_who(field)
+
+
+@lru_cache(maxsize=1000)
+def _says_who(field: str) -> bool:
+    return bool(SAYS_WHO.search(field))
 
 
 def _of_dictionary(annotation: Data) -> Data:

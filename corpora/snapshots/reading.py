@@ -1,6 +1,6 @@
 """Reading a corpus as it stood at one moment, while people go on saving."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from corpora.agreement.loading import PEOPLE
 from corpora.models import Corpus, Layer, ProjectScheme
-from corpora.snapshots.names import HIDDEN, Names
+from corpora.snapshots.names import HIDDEN, Names, words_of
 from corpora.snapshots.packing import Setting
 from corpora.snapshots.pseudonyms import Disguise, draw_pseudonyms
 from subjsite.accounts.models import User
@@ -43,10 +43,16 @@ def setting_of(corpus: Corpus, name: str) -> Setting:
     return Setting(name, corpus.project.name, corpus.name, timezone.now().replace(microsecond=0), scheme, text, written)
 
 
-def disguise_for(corpus: Corpus) -> Disguise:
+def disguise_for(corpus: Corpus, credited: Iterable[str] = ()) -> Disguise:
+    """Those `credited` with work get pseudonyms of their own if they have no layer."""
     layers = dict(corpus.layers.shown().values_list("name", "kind"))
-    key = draw_pseudonyms([name for name, kind in layers.items() if kind in PEOPLE], layers)
-    return Disguise(key, Names(_known_names(corpus, key)))
+    people = [name for name, kind in layers.items() if kind in PEOPLE]
+    known = Names([*_known_names(corpus, {name: name for name in people}), *((name, name) for name in layers)])
+    strangers = {
+        words_of(name): name for name in sorted(credited) if name not in layers and known.whole(name) == HIDDEN
+    }
+    key = draw_pseudonyms([*people, *strangers.values()], [*layers, *strangers.values()])
+    return Disguise(key, Names([*key.items(), *_known_names(corpus, key)]))
 
 
 def _known_names(corpus: Corpus, key: Mapping[str, str]) -> Iterator[tuple[str, str]]:

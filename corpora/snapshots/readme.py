@@ -42,7 +42,7 @@ def _contents(card: Data) -> Iterator[str]:
 def _layers(card: Data) -> Iterator[str]:
     yield "## Annotators and layers"
     models = ", ".join(f"“{name}”" for name in card["model_layers"])
-    yield f"It holds the work of {counted(len(card['annotators']), 'annotator')}, apart from gold. " + (
+    yield f"It has layers of {counted(len(card['annotators']), 'annotator')}. " + (
         _text(f"These layers are a model's predictions, not people's work: {models}.")
         if models
         else "No layer is a model's."

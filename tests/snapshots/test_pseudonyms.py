@@ -73,11 +73,12 @@ def test_names_that_are_also_labels_leave_the_labels_alone(load, freeze):
     )
 
 
-def test_a_field_for_the_annotator_hides_a_stranger_and_a_sense_key_is_no_name(load, freeze):
+def test_a_field_for_the_annotator_names_someone_without_a_layer_and_a_sense_key_is_no_name(load, freeze):
     tag = {"layer": "bill", "type": "sense", "start": 0, "end": 4, "attributes": {"key": "bill%1:10:00::"}}
-    load([{"text": "Bill", "metadata": {"Worker ID": "A3QX", "annotators": 2}, "annotations": [tag]}])
+    load([{"name": "A3QX-1", "text": "Bill", "metadata": {"Worker ID": "A3QX", "annotators": 2}, "annotations": [tag]}])
     [record] = freeze("--pseudonyms").records
-    assert record["metadata"] == {"Worker ID": "[name]", "annotators": 2}
+    [worker] = {"person-1", "person-2"} - {record["layers"][0]["name"]}
+    assert (record["name"], record["metadata"]) == (f"{worker}-1", {"Worker ID": worker, "annotators": 2})
     assert record["annotations"][0]["attributes"] == tag["attributes"]
 
 
