@@ -1,11 +1,11 @@
 """Which other columns of a table of several annotators' labels cannot become metadata, which every annotator sees."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from corpora.formats.columns import plain
-from corpora.formats.labels import NUMBER, means_subjectivity
+from corpora.formats.labels import means_subjectivity, numbers_among
 from corpora.formats.report import Report
 from subjsite.wording import listed
 
@@ -14,11 +14,12 @@ JUDGEMENT = re.compile(
     r"\b(label|annotat|rating|rater|score|vote|judge?ment|majority|gold|consensus|adjudicat|aggregat|agree|disagree"
     r"|conflict|confidence|subjectiv|rationale|(mean|avg|average|median|final|comments?|notes?)\b)"
 )
+SAMPLE, LONGEST = 1000, 200  # a column is judged by so many different cells, and so much of each
 
 Cells = dict[str, str]  # a row's cells that are not empty
 
 
-def revealing_columns(items: list[list[Cells]], label: str, values: Mapping[str, Any], report: Report) -> set[str]:
+def revealing_columns(items: Iterable[list[Cells]], label: str, values: Mapping[str, Any], report: Report) -> set[str]:
     """`label` is the label column's name, and `values` its labels.
 
     A column goes as a whole: keeping it only where an item's rows agree would show what they agree on.
@@ -27,10 +28,11 @@ def revealing_columns(items: list[list[Cells]], label: str, values: Mapping[str,
     varying: set[str] = set()
     for first, *others in items:
         for name, cell in first.items():
-            cells.setdefault(name, set()).add(cell.casefold())
+            if len(seen := cells.setdefault(name, set())) < SAMPLE:
+                seen.add(cell[:LONGEST].casefold())
         for other in others:
             varying.update(name for name, _ in first.items() ^ other.items())
-    labels = {spelling.casefold() for spelling in values}
+    labels = {spelling[:LONGEST].casefold() for spelling in values}
     steady = cells.keys() - varying
     judging = {name for name in steady if _named_for_labels(name, label) or _sums_up(cells[name], labels)}
     for names, what in (
@@ -49,7 +51,7 @@ def _named_for_labels(name: str, label: str) -> bool:
 
 def _sums_up(cells: set[str], labels: set[str]) -> bool:
     """A majority has the labels' own values, and perhaps one for a tie. A mean lies within the ratings' range."""
-    if labels and all(map(NUMBER.fullmatch, labels | cells)):
-        ratings = sorted(map(float, labels))
-        return all(ratings[0] <= float(cell) <= ratings[-1] for cell in cells)
+    if labels and len(numbers := numbers_among(labels | cells)) == len(labels | cells):
+        ratings = sorted(numbers[label] for label in labels)
+        return all(ratings[0] <= numbers[cell] <= ratings[-1] for cell in cells)
     return sum(cell in labels or means_subjectivity(cell) for cell in cells) > len(cells) / 2

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from corpora.formats.files import File
-from corpora.formats.grids import Row, grids
+from corpora.formats.grids import Row, decoded_lines, grids
 from corpora.formats.report import Report, place
 from subjsite.errors import Refusal
 from subjsite.wording import listed
@@ -15,6 +15,11 @@ from subjsite.wording import listed
 MAX_COLUMNS = 500
 MAX_TITLE_ROWS = 20
 SHORT_NAME = re.compile(r"([^\W\d]\S*( \S+){0,2})?")
+TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|average|mean|summe|gesamt|(gesamt)?ergebnis|totaal|totale|total général)\s?:?",
+    re.IGNORECASE,
+)
+FIGURE = re.compile(r"[\d\W]*")
 # The usual names of each column, as `plain` spells them. The earlier one wins.
 USUAL = {
     "text": ("text", "sentence", "sentence text", "texts", "sentences"),
@@ -84,6 +89,13 @@ def choose(header: list[str], asked: Columns) -> Columns:
     return Columns(**chosen)
 
 
+def has_tabbed_header(file: File) -> bool:
+    """Whether a row at the top is made of names between tabs, one of them that of a column of texts."""
+    top = islice(decoded_lines(file, file.encoding(Report())), MAX_TITLE_ROWS + 1)
+    rows = ([cell.strip(' "\n') for cell in line.split("\t")] for line in top if "\t" in line.strip())
+    return any(usual_column(cells, "text") and all(map(SHORT_NAME.fullmatch, cells)) for cells in rows)
+
+
 def _listed(header: list[str]) -> str:
     return listed((f"“{name[:60]}”" for name in header), 40)
 
@@ -106,7 +118,7 @@ def open_table(file: File, report: Report, asked: Columns) -> Iterator[Table]:
         if (width := _width(top[index:]) if sheet else len(cells)) > MAX_COLUMNS:
             raise Refusal(f"{file.name}: The table has more than {MAX_COLUMNS} columns, which is the limit.")
         header = _names(_padded(cells, width))
-        below = chain(top[index + 1 :], rows)
+        below = _without_totals(chain(top[index + 1 :], rows), file.name, report)
         yield Table(header, _fitted(below, len(header), file.name, report, ragged=bool(sheet)))
 
 
@@ -134,6 +146,19 @@ def _names(cells: list[str]) -> list[str]:
         name = " ".join(cell.split()) or f"column {number}"
         names.append(f"{name} ({number})" if name in names else name)
     return names
+
+
+def _without_totals(rows: Iterator[Row], name: str, report: Report) -> Iterator[Row]:
+    """Spreadsheets close a table with rows that have a word such as Total, and nothing else but figures."""
+    held: list[Row] = []
+    for row in rows:
+        held.append(row)
+        first, *others = filter(None, row[1])
+        if not (TOTAL.fullmatch(first) and all(map(FIGURE.fullmatch, others))) or len(held) > MAX_TITLE_ROWS:
+            yield from held
+            held.clear()
+    for line, _ in held:
+        report.warn("Rows of totals at the end that were skipped", name, line)
 
 
 def _fitted(rows: Iterator[Row], width: int, name: str, report: Report, *, ragged: bool) -> Iterator[Row]:

@@ -6,10 +6,11 @@ import re
 import warnings
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
-from itertools import islice
+from functools import partial
+from itertools import chain, islice, takewhile
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
@@ -19,6 +20,7 @@ from subjsite.errors import Refusal
 
 SEPARATORS = "\t,;|"
 SAMPLE_ROWS = 50
+SAMPLE_LENGTH = 1_000_000
 MAX_WORKBOOK = 200_000_000  # bytes, unpacked
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"  # also that of a workbook with a password
 
@@ -40,16 +42,35 @@ def grids(file: File, report: Report) -> Iterator[list[Grid]]:
             return
     if signature == OLD_EXCEL_SIGNATURE:
         raise Refusal(f"{file.name}: This workbook is in Excel's old format or has a password. Save it as .xlsx.")
-    yield [("", _delimited(file.text(report), file.name))]
+    yield [("", _delimited(partial(decoded_lines, file, file.encoding(report)), file.name))]
 
 
-def _delimited(text: str, name: str) -> Iterator[Row]:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    if hint := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):  # Excel's way to name the separator
-        text, separator = text[hint.end() :], hint[1]
-    else:
-        separator = max(SEPARATORS, key=lambda separator: _fit(text, separator))
-    return _rows(text, name, separator, quoted=separator != "\t" or _tabs_are_quoted(text))
+def decoded_lines(file: File, encoding: str) -> Iterator[str]:
+    """Each ends in LF, whatever the file has."""
+    with file.open() as stream:
+        text = io.TextIOWrapper(stream, encoding)
+        try:
+            for number, line in enumerate(iter(partial(text.readline, MAX_FILE), ""), start=1):
+                if "\0" in line or len(line) == MAX_FILE:
+                    problem = f"It is binary, or longer than the limit of {MAX_FILE:,} characters."
+                    raise Refusal(f"{place(file.name, number)}: {problem}")
+                yield line.removeprefix("\ufeff").removesuffix("\x1a")
+        except UnicodeError:
+            raise Refusal(f"{file.name}: It begins in {encoding}, but does not stay so. Save it in UTF-8.") from None
+
+
+def _delimited(lines: Callable[[], Iterator[str]], name: str) -> Iterator[Row]:
+    """`lines` starts at the top of the file each time, so that no file is held whole."""
+    sample = io.StringIO()
+    sample.writelines(takewhile(lambda _: sample.tell() < SAMPLE_LENGTH, lines()))
+    top = sample.getvalue()
+    hint = re.match(r'"?sep=(.)"?\1*\n', top, re.IGNORECASE)  # Excel's way to name the separator
+    separator = hint[1] if hint else max(SEPARATORS, key=lambda separator: _fit(top, separator))
+
+    def below_hint() -> Iterator[str]:
+        return chain(["\n"], islice(lines(), 1, None)) if hint else lines()
+
+    return _rows(below_hint(), name, separator, quoted=separator != "\t" or _tabs_are_quoted(below_hint))
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
@@ -57,7 +78,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
 
     csv.Sniffer is misled by titles, and by the commas and quotation marks of prose.
     """
-    rows = csv.reader(io.StringIO(text[:1_000_000]), delimiter=separator)
+    rows = csv.reader(io.StringIO(text), delimiter=separator)
     sample = list(islice((cells for cells in rows if "".join(cells).strip()), SAMPLE_ROWS))
     widths = Counter(map(len, sample))
     # Prose can have a comma in every line, but a header's names are short and do not end as sentences do.
@@ -71,19 +92,19 @@ def _could_be_name(cell: str) -> bool:
     return len(cell) <= 200 and "\t" not in cell and not is_sentence
 
 
-def _tabs_are_quoted(text: str) -> bool:
+def _tabs_are_quoted(lines: Callable[[], Iterator[str]]) -> bool:
     """Spreadsheets quote the cells of a TSV file. Scripts seldom do, and then a quotation mark is part of the text."""
     try:
-        rows = sum(1 for _ in _rows(text, "", "\t", quoted=True))
+        rows = sum(1 for _ in _rows(lines(), "", "\t", quoted=True))
     except Refusal:
         return False
-    tabs = [line.count("\t") for line in text.split("\n") if line.strip()]
-    return not (rows < len(tabs) and min(tabs) == max(tabs) > 0)
+    tabs = Counter(line.count("\t") for line in lines() if line.strip())
+    return not (rows < tabs.total() and min(tabs) == max(tabs) > 0)
 
 
-def _rows(text: str, name: str, separator: str, *, quoted: bool) -> Iterator[Row]:
+def _rows(lines: Iterator[str], name: str, separator: str, *, quoted: bool) -> Iterator[Row]:
     reader = csv.reader(
-        io.StringIO(text),
+        lines,
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,

@@ -14,7 +14,13 @@ from subjsite.wording import listed
 
 SUBJECTIVITY = "subjectivity"
 MISSING = {"na", "n/a", "#n/a", "nan", "null"}  # how R, Excel, pandas and databases write an empty cell
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?")
+
+
+def numbers_among(cells: Iterable[str]) -> dict[str, float]:
+    """The cells that are numbers, with a decimal point or a decimal comma."""
+    return {cell: float(pointed) for cell in cells if NUMBER.fullmatch(pointed := cell.replace(",", "."))}
 
 
 def same_text(text: str) -> str:
@@ -47,14 +53,24 @@ def read_labels(column: str, labels: Counter[str], report: Report) -> tuple[str,
             f"The column “{column}” became the attribute {name}, and not sentence subjectivity, "
             f"because it has labels that are neither subjective nor objective: {others}."
         )
-    if all(map(NUMBER.fullmatch, labels)):
-        return name, _ratings(labels)
+    if len(numbers := numbers_among(labels)) == len(labels) and _commas_are_decimal(column, numbers, report):
+        return name, _ratings(numbers)
     return name, one_spelling(labels, "Labels", report)
 
 
-def _ratings(labels: Iterable[str]) -> Mapping[str, Any]:
+def _commas_are_decimal(column: str, numbers: Mapping[str, float], report: Report) -> bool:
+    """1,250 could be either number, so another label has to settle it."""
+    if not (commas := [label for label in numbers if "," in label]):
+        return True
+    if clear := next((label for label in commas if not THOUSANDS.fullmatch(label)), ""):
+        report.note(f"Commas in the column “{column}” were read as decimal points: “{clear}” is {numbers[clear]:g}.")
+    else:
+        report.note(f"The labels in “{column}” stay texts, because the comma in “{commas[0]}” could mark thousands.")
+    return bool(clear)
+
+
+def _ratings(numbers: Mapping[str, float]) -> Mapping[str, Any]:
     """A few numbers are a scale, whose values the scheme can list and order. Many are measurements."""
-    numbers = {label: float(label) for label in labels}
     if len(set(numbers.values())) > MAX_CHOICES:
         return numbers
     return {label: f"{number + 0:.15g}" for label, number in numbers.items()}

@@ -3,59 +3,58 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing, suppress
 from pathlib import PurePosixPath
 from typing import Any
 
 from corpora.formats import text
 from corpora.formats.blinding import revealing_columns
-from corpora.formats.columns import Columns, choose, open_table, usual_column
+from corpora.formats.columns import Columns, choose, has_tabbed_header, open_table, usual_column
+from corpora.formats.entries import Entries, Entry
 from corpora.formats.files import File, of_kind
 from corpora.formats.jsonl import split_of
-from corpora.formats.labels import MISSING, one_spelling, read_labels, same_text
+from corpora.formats.labels import MISSING, one_spelling, read_labels
 from corpora.formats.report import Report, at
 from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
 from corpora.scheme import check_value
 from subjsite.errors import Refusal
+from subjsite.spreadsheets import looks_like_formula
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
-MAX_ROWS = 500_000
-MAX_CELLS = 10_000_000
+MAX_ROWS = 10_000_000
+MAX_CELLS = 200_000_000
+MAX_NAMES = 500_000  # different labels and annotators, which are all that is held in memory
 TOO_LARGE = f"One import can have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells. Split it."
 PAPERWORK = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
 
 
-@dataclass(slots=True)
-class Entry:
-    """A row that has a text."""
-
-    file: str
-    line: int
-    text: str
-    label: str
-    annotator: str
-    rest: dict[str, str]  # the other cells that are not empty
-
-
 def recognises(files: list[File]) -> bool:
     """A stray metadata.csv does not make a folder of texts a table, nor a README a folder of tables texts."""
+    if all(file.suffix == ".txt" and has_tabbed_header(file) for file in files):  # Excel's "Unicode Text"
+        return True
     others = [file for file in files if not PAPERWORK.match(PurePosixPath(file.name).name)]
     return any(file.suffix in SUFFIXES for file in files) and not text.recognises(others)
 
 
 def read(files: list[File], report: Report, columns: Columns) -> Iterator[Record]:
     """All rows are read first, because the last one can change what the labels mean and which columns are kept."""
-    entries, label_column = _entries(of_kind(files, SUFFIXES, report), columns, report)
-    attribute, values = read_labels(label_column, Counter(entry.label for entry in entries if entry.label), report)
-    layers = one_spelling(Counter(entry.annotator for entry in entries if entry.annotator), "Annotators", report)
-    items = _items(entries)
+    with closing(Entries()) as entries:
+        label_column = _gather(entries, of_kind(files, SUFFIXES, report), columns, report)
+        yield from _records(entries, label_column, report)
+
+
+def _records(entries: Entries, label_column: str, report: Report) -> Iterator[Record]:
+    attribute, values = read_labels(label_column, entries.labels, report)
+    layers = one_spelling(entries.annotators, "Annotators", report)
     hidden = set()
     if layers:
-        hidden = revealing_columns([[entry.rest for entry in item] for item in items], label_column, values, report)
+        cells = ([entry.rest for entry in item] for item in entries.items())
+        hidden = revealing_columns(cells, label_column, values, report)
     numbers: Counter[str] = Counter()
-    for done, item in enumerate(items):
-        report.progress = done / len(items)
+    done = 0
+    for item in entries.items():
+        done += len(item)
+        report.progress = done / entries.count
         first = item[0]
         numbers[stem := PurePosixPath(first.file).stem] += 1
         metadata = {key: value for key, value in first.rest.items() if key not in hidden}
@@ -68,9 +67,8 @@ def read(files: list[File], report: Report, columns: Columns) -> Iterator[Record
         yield record
 
 
-def _entries(files: list[File], columns: Columns, report: Report) -> tuple[list[Entry], str]:
-    """The rows of all the files, and the name of their label column."""
-    entries: list[Entry] = []
+def _gather(entries: Entries, files: list[File], columns: Columns, report: Report) -> str:
+    """Add the rows of all the files, and return the name of their label column."""
     label_column, rows, size = "", 0, 0
     for file in files:
         with open_table(file, report, columns) as table:
@@ -78,13 +76,15 @@ def _entries(files: list[File], columns: Columns, report: Report) -> tuple[list[
                 chosen = choose(table.header, columns)
             _tell_choice(table.header, columns, chosen, report)
             label_column = label_column or chosen.label
-            for line, cells in table.rows:
+            for line, cells in report.sampled(table.rows):
                 rows, size = rows + 1, size + len(cells)
                 if rows > MAX_ROWS or size > MAX_CELLS:
                     raise Refusal(f"{file.name}: {TOO_LARGE}")
                 if entry := _entry(file.name, line, dict(zip(table.header, cells, strict=True)), chosen, report):
-                    entries.append(entry)
-    return entries, label_column
+                    entries.add(entry)
+                if len(entries.labels) + len(entries.annotators) > MAX_NAMES:
+                    raise Refusal(f"{file.name}: The limit is {MAX_NAMES:,} different labels. Is the column right?")
+    return label_column
 
 
 def _tell_choice(header: list[str], asked: Columns, chosen: Columns, report: Report) -> None:
@@ -94,12 +94,18 @@ def _tell_choice(header: list[str], asked: Columns, chosen: Columns, report: Rep
             report.note(f"The column “{name}” was taken as the {role} column.")
         elif not name and (usual := usual_column(header, role)) and usual not in vars(chosen).values():
             report.note(f"The column “{usual}” was read as metadata, because it was not chosen as the {role} column.")
+    if chosen.label and not chosen.annotator and "layer" in header:  # as in the export of sentences
+        report.note("Every label became gold. To keep layers apart, choose “layer” as the annotator column.")
 
 
 def _entry(file: str, line: int, cells: dict[str, str], columns: Columns, report: Report) -> Entry | None:
     if all(name == cell for name, cell in cells.items()):
         report.warn("Repeats of the header that were skipped", file, line)
         return None
+    for name, cell in cells.items():
+        if cell.startswith("'") and looks_like_formula(cell):
+            report.warn("Cells that lost the apostrophe that kept a spreadsheet from running them", file, line)
+            cells[name] = cell[1:].strip()
     words, label, annotator = (cells.pop(name, "") for name in (columns.text, columns.label, columns.annotator))
     if not words:
         report.warn("Rows without a text that were skipped", file, line)
@@ -114,15 +120,6 @@ def _entry(file: str, line: int, cells: dict[str, str], columns: Columns, report
         if len(annotator) > MAX_LABEL:
             raise Refusal(f"The annotator's name is longer than {MAX_LABEL} characters. Is it the right column?")
     return Entry(file, line, words, label, annotator, {name: cell for name, cell in cells.items() if cell})
-
-
-def _items(entries: list[Entry]) -> list[list[Entry]]:
-    if not any(entry.annotator for entry in entries):
-        return [[entry] for entry in entries]
-    items: dict[str, list[Entry]] = {}
-    for entry in entries:
-        items.setdefault(same_text(entry.text), []).append(entry)
-    return list(items.values())
 
 
 def _labels(item: list[Entry], values: Mapping[str, Any], layers: dict[str, str], report: Report) -> dict[str, Any]:

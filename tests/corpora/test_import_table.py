@@ -2,15 +2,17 @@
 
 import csv
 import io
+import tracemalloc
 from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
 
-from corpora.formats import columns, grids, read_corpus, table
+from corpora.formats import columns, files, grids, read_corpus, table
 from corpora.formats.columns import Columns
 from corpora.formats.report import Report
 from subjsite.errors import Refusal
+from subjsite.spreadsheets import as_csv
 
 ROWS = [
     ["text", "label", "source"],
@@ -74,6 +76,13 @@ SAVED_OTHERWISE = {
     "title.csv": "Our study, round 2\n\n" + delimited(ROWS, ";"),
     "two-headers.csv": delimited([["Item", "Coding", "Origin"], *ROWS]),
     "joined.csv": delimited([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+    "classic-mac.csv": delimited(ROWS).replace("\n", "\r"),
+    "excels-unicode.txt": delimited(ROWS, "\t", "\r\n").encode("utf-16"),
+    "excels-tabs.txt": ("Our study\t\t\r\n" + delimited(ROWS, "\t", "\r\n")).encode("cp1252"),
+    "big-endian.csv": ("\ufeff" + delimited(ROWS, ";")).encode("utf-16-be"),
+    "saved-with-its-separator.csv": "\ufeffsep=;;;\r\n" + delimited(ROWS, ";", "\r\n"),
+    "total.csv": delimited([*ROWS, [], ["Total", 2, 3], ["Mean:", "0,5", "50 %"]]),
+    "total.xlsx": workbook([*ROWS, ["TOTAL", 2]]),
     "workbook.xlsx": workbook(ROWS),
     "title-and-notes.xlsx": workbook([["About this file"]], [["Our study"], [], *ROWS]),
     "misnamed-workbook.csv": workbook(ROWS),
@@ -89,6 +98,11 @@ def test_a_table_saved_another_way_gives_the_same_documents(read, name):
 def test_quotation_marks_in_a_tsv_that_quotes_nothing_are_text(read, texts):
     records, _ = read("sentence\tlabel\n" + "".join(f"{text}\tS\n" for text in texts), "t.tsv")
     assert [record.text for record in records] == texts
+
+
+def test_prose_with_tabs_stays_a_plain_text(read):
+    prose = "\tText\n1.\tThe text\nText\tis what they call it here.\n"
+    assert [record.text for record in read(prose, "t.txt")[0]] == [prose]
 
 
 def test_commas_do_not_split_a_single_column_of_prose(read):
@@ -114,6 +128,57 @@ def test_a_few_numbers_are_a_scale_and_many_are_measurements(read):
     assert labels(scale) == [{"gold": {"label": "2"}}] * 2
     measured, _ = read(delimited([["text", "label"], *(["a", n / 100] for n in range(60))]))
     assert labels(measured)[59] == {"gold": {"label": 0.59}}
+
+
+def test_ratings_may_have_decimal_commas_unless_those_could_mark_thousands(read):
+    assert read("text;label\na;2,5\nb;3,0\nc;1,250\n")[0] == read("text,label\na,2.5\nb,3\nc,1.25\n")[0]
+    records, warnings = read("text;label\na;1,250\nb;3\n")
+    assert labels(records)[0] == {"gold": {"label": "1,250"}}
+    assert "“1,250” could mark thousands" in warnings
+
+
+def test_a_mean_with_a_decimal_comma_does_not_give_away_labels(read):
+    (record,), _ = read("text;label;annotator;m\na;1;ann;1,5\na;2;bo;1,5\n")
+    assert record.metadata == {}
+
+
+def test_total_is_a_text_if_it_has_a_label_or_rows_follow(read):
+    records, _ = read("text,label\nTotal,\nFine.,S\nMean,S\n")
+    assert [record.text for record in records] == ["Total", "Fine.", "Mean"]
+
+
+def test_cells_that_were_guarded_against_spreadsheets_are_read_as_they_were(read):
+    texts = ["- No, he said.", "=1+1", "'=quoted'", "'Tis true.", "@home"]
+    records, warnings = read(as_csv([["text", "label"], *([text, "-1"] for text in texts)]))
+    assert [record.text for record in records] == texts
+    assert labels(records) == [{"gold": {"label": "-1"}}] * 5
+    assert "lost the apostrophe" in warnings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("padding", range(4))
+def test_the_encoding_is_found_wherever_the_first_accent_lies(read, monkeypatch, encoding, padding):
+    monkeypatch.setattr(files, "BLOCK", 16)
+    texts = ["a" * (24 + padding), "’é’é’ and é"]
+    records, _ = read("\n".join(["text", *texts]).encode(encoding))
+    assert [record.text for record in records] == texts
+
+
+def test_a_table_that_changes_its_encoding_is_refused(read, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK", 16)
+    with pytest.raises(Refusal, match="begins in utf-8, but does not stay so"):
+        read("text\nA café, they say.\n".encode() + "A café.\n".encode("cp1252"))
+
+
+def test_a_tables_rows_are_not_held_in_memory(tmp_path):
+    rows = (f"{n // 2} {'word' * 5000},S,{n % 2},{n // 2} {'note' * 1000}\n" for n in range(800))
+    (path := tmp_path / "t.csv").write_text("text,label,annotator,source\n" + "".join(rows))
+    tracemalloc.start()
+    layers = sum(len(record.layers) for record in read_corpus(path, Report()))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert layers == 800
+    assert peak < path.stat().st_size * 0.75
 
 
 def test_with_annotators_rows_with_the_same_text_are_one_item(read):
@@ -182,10 +247,17 @@ def test_a_table_that_cannot_be_read_is_refused_with_the_cause(read, content, op
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(table, "MAX_ROWS"), (table, "MAX_CELLS"), (columns, "MAX_COLUMNS"), (grids, "MAX_WORKBOOK")]
+    ("module", "limit"),
+    [
+        (table, "MAX_NAMES"),
+        (table, "MAX_ROWS"),
+        (table, "MAX_CELLS"),
+        (columns, "MAX_COLUMNS"),
+        (grids, "MAX_WORKBOOK"),
+    ],
 )
 def test_a_table_over_a_limit_is_refused(read, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 2)
+    monkeypatch.setattr(module, limit, 1)
     with pytest.raises(Refusal, match=r"at most|limit"):
         read(workbook(ROWS), "t.xlsx")
 
