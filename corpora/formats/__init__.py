@@ -3,7 +3,20 @@
 from collections.abc import Generator
 from pathlib import Path
 
-from corpora.formats import gate, jsonl, mpqa, semcor, senseval, snapshot, table, text, uima
+from corpora.formats import (
+    brat,
+    doccano,
+    gate,
+    jsonl,
+    label_studio,
+    mpqa,
+    semcor,
+    senseval,
+    snapshot,
+    table,
+    text,
+    uima,
+)
 from corpora.formats.columns import Columns
 from corpora.formats.files import File, opened
 from corpora.formats.report import Report
@@ -16,6 +29,9 @@ FORMATS = {
     "uima": uima,
     "gate": gate,
     "snapshot": snapshot,
+    "brat": brat,
+    "label-studio": label_studio,
+    "doccano": doccano,
     "jsonl": jsonl,
     "semcor": semcor,
     "senseval": senseval,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import IO, Any
 
 from corpora import records
 from corpora.formats.files import MAX_FILE, File, of_kind
@@ -46,12 +46,17 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
         before += file.size
 
 
+def decoded(stream: IO[bytes]) -> IO[str]:
+    """Bytes that are not UTF-8 become surrogates, so that the line that has them can be named."""
+    encoding = json.detect_encoding(stream.read(4))
+    stream.seek(0)
+    return io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+
+
 def _lines(file: File) -> Iterator[tuple[int, str, int]]:
     """Each line that is not blank, with its number and how many bytes have been read."""
     with file.open() as stream:
-        encoding = json.detect_encoding(stream.read(4))
-        stream.seek(0)
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+        text = decoded(stream)
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), start=1):
             if not line.isspace():
                 yield number, line, stream.tell()
@@ -63,7 +68,7 @@ def _parsed(line: str) -> dict[str, Any]:
     if "\0" in line:
         raise Refusal("This is a binary file, not JSON lines.")
     try:
-        return _object(load_json(line.rstrip().encode()), "Each line")
+        return object_of(load_json(line.rstrip().encode()), "Each line")
     except UnicodeEncodeError:
         raise Refusal("The line is not UTF-8, which JSON must be. Save the file as UTF-8.") from None
     except Refusal as refusal:
@@ -76,39 +81,39 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | Non
     data, extra = _known(data, RECORD_KEYS)
     if "text" not in data:
         raise Refusal(f"The record has no “text”. Its keys are: {', '.join([*data, *extra]) or 'none'}.")
-    if not (text := _field(data, "text", str)).strip() and not data.get("annotations"):
+    if not (text := field_of(data, "text", str)).strip() and not data.get("annotations"):
         warn("Records with an empty text that were skipped")
         return None
     for key in extra:
         warn(f"Records whose key “{key}” was kept as metadata")
-    metadata = _merged(_field(data, "metadata", dict), extra, "metadata")
+    metadata = _merged(field_of(data, "metadata", dict), extra, "metadata")
     check_nesting(metadata)
     name = data.get("name")
-    name = str(name) if type(name) is int else _field(data, "name", str)
+    name = str(name) if type(name) is int else field_of(data, "name", str)
     record = Record(name.strip() or default_name, text, metadata)
-    record.split = split_of(_field(data, "split", str))
-    record.subsets = list(dict.fromkeys(_label(subset, "A subset") for subset in _field(data, "subsets", list)))
-    if spans := _spans(_field(data, "sentences", list), "sentences"):
+    record.split = split_of(field_of(data, "split", str))
+    record.subsets = list(dict.fromkeys(label_of(subset, "A subset") for subset in field_of(data, "subsets", list)))
+    if spans := _spans(field_of(data, "sentences", list), "sentences"):
         record.sentences = sorted(set(spans))
         for start, end in spans:
             try:
                 records.check_span(start, end, len(text))
             except Refusal as refusal:
                 raise Refusal(f"sentence [{start}, {end}]: {refusal}") from None
-    for number, annotation in enumerate(_field(data, "annotations", list), start=1):
+    for number, annotation in enumerate(field_of(data, "annotations", list), start=1):
         try:
             record.annotations.append(_draft(annotation, len(text), warn))
         except Refusal as refusal:
             raise Refusal(f"annotation {number}: {refusal}") from None
-    _add_layers(record, _field(data, "layers", list))
+    _add_layers(record, field_of(data, "layers", list))
     _check_links(record.annotations)
     return record
 
 
 def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
     """This runs for every span of a corpus, so it looks only at the keys that are there."""
-    data, extra = _known(_object(data, "It"), ANNOTATION_KEYS)
-    attributes = _field(data, "attributes", dict)
+    data, extra = _known(object_of(data, "It"), ANNOTATION_KEYS)
+    attributes = field_of(data, "attributes", dict)
     if extra:
         attributes = _merged(attributes, extra, "attributes")
         for key in extra:
@@ -117,18 +122,18 @@ def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
         attributes = {name: value for name, value in attributes.items() if value is not None}
     for name, value in attributes.items():
         check_value(name, value)
-    kind = _label(data.get("type"), "type")
+    kind = label_of(data.get("type"), "type")
     if kind in LABEL_TYPES and "subjectivity" in attributes:
         attributes["subjectivity"] = records.subjectivity_of(attributes["subjectivity"])
-    start, end = _offset(data.get("start"), "start"), _offset(data.get("end"), "end")
+    start, end = offset_of(data.get("start"), "start"), offset_of(data.get("end"), "end")
     draft = Draft(kind, start, end, attributes, (), {}, GOLD, data.get("id"))
     if data.get("fragments"):
-        draft.fragments = _spans(_field(data, "fragments", list), "fragments")
+        draft.fragments = _spans(field_of(data, "fragments", list), "fragments")
     if data.get("links"):
-        links = _field(data, "links", dict).items()
+        links = field_of(data, "links", dict).items()
         draft.links = {slot: ids if isinstance(ids, list) else [ids] for slot, ids in links if ids not in (None, [])}
     if layer := data.get("layer"):
-        draft.layer = _label(layer, "layer")
+        draft.layer = label_of(layer, "layer")
     draft.check_offsets(text_length)
     return draft
 
@@ -136,12 +141,12 @@ def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
 def _add_layers(record: Record, declared: list[Any]) -> None:
     """A layer that has expressions and does not say whether it is complete counts as complete."""
     with_expressions = {draft.layer for draft in record.annotations if draft.type not in LABEL_TYPES}
-    layers = {_label(_object(layer, "A layer").get("name"), "A layer's name"): layer for layer in declared}
+    layers = {label_of(object_of(layer, "A layer").get("name"), "A layer's name"): layer for layer in declared}
     renamed = {}
     for name in dict.fromkeys([*layers, *(draft.layer for draft in record.annotations)]):
         layer = layers.get(name, {})
         is_gold = name.lower() == GOLD
-        kind = _field(layer, "kind", str).strip().lower() or (GOLD if is_gold else "imported")
+        kind = field_of(layer, "kind", str).strip().lower() or (GOLD if is_gold else "imported")
         if kind not in records.LAYER_KINDS or (is_gold and kind != GOLD):
             allowed = GOLD if is_gold else ", ".join(records.LAYER_KINDS)
             raise Refusal(f"The layer “{name}” has the kind “{kind}”. It can be: {allowed}.")
@@ -186,7 +191,7 @@ def _merged(given: dict[str, Any], extra: dict[str, Any], name: str) -> dict[str
     return given | extra
 
 
-def _field(data: dict[str, Any], key: str, kind: type) -> Any:
+def field_of(data: dict[str, Any], key: str, kind: type) -> Any:
     if (value := data.get(key)) is None:
         return kind()
     if not isinstance(value, kind):
@@ -194,19 +199,19 @@ def _field(data: dict[str, Any], key: str, kind: type) -> Any:
     return value
 
 
-def _object(value: Any, what: str) -> dict[str, Any]:
+def object_of(value: Any, what: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise Refusal(f"{what} must be a JSON object.")
     return value
 
 
-def _label(value: Any, what: str) -> str:
+def label_of(value: Any, what: str) -> str:
     if not isinstance(value, str) or not 0 < len(label := value.strip()) <= records.MAX_LABEL:
         raise Refusal(f"{what} must be a name of 1 to {records.MAX_LABEL} characters.")
     return label
 
 
-def _offset(value: Any, what: str) -> int:
+def offset_of(value: Any, what: str) -> int:
     """pandas writes 8 as 8.0, and spreadsheets as "8"."""
     if type(value) is int:
         return value
@@ -218,7 +223,7 @@ def _offset(value: Any, what: str) -> int:
 def _spans(pairs: list[Any], what: str) -> list[Span]:
     if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
         raise Refusal(f"“{what}” must be a list of [start, end] pairs.")
-    return [(_offset(start, f"A start in {what}"), _offset(end, f"An end in {what}")) for start, end in pairs]
+    return [(offset_of(start, f"A start in {what}"), offset_of(end, f"An end in {what}")) for start, end in pairs]
 
 
 def split_of(name: str) -> str:
