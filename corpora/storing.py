@@ -1,6 +1,8 @@
 """Writing documents and annotations in bulk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
 
 from django.db import connection
 
@@ -9,11 +11,13 @@ from corpora.records import Draft, Record
 from subjsite.database import insert_rows, update_rows
 from subjsite.jsontext import json_text
 
+Identity = tuple[str, str]  # the hash of a document's text, and its name
+Known = Mapping[tuple[int, int, Any], int]  # by document, layer and a draft's id, the id that it is stored under
 Placed = tuple[int, int, Draft]  # a document's id, a layer's id and the annotation to put there
 
 
-def store_records(source: Source, records: dict[tuple[str, str], Record], layer_ids: dict[str, int]) -> None:
-    """Store records, which are given by (hash of the text, name)."""
+def store_records(source: Source, records: dict[Identity, Record], layer_ids: dict[str, int]) -> dict[Identity, int]:
+    """Store records, and return their documents' ids."""
     documents = Document.objects.bulk_create(
         Document(
             corpus_id=source.corpus_id,
@@ -32,18 +36,23 @@ def store_records(source: Source, records: dict[tuple[str, str], Record], layer_
     stored = [(document.pk, record) for document, record in zip(documents, records.values(), strict=True)]
     index_facets(documents)
     store_annotations([(pk, layer_ids[draft.layer], draft) for pk, record in stored for draft in record.annotations])
-    as_time = connection.ops.adapt_datetimefield_value
-    completions = [
-        (pk, layer_ids[name], as_time(layer.completed))
+    store_completions(
+        (pk, layer_ids[name], layer.completed)
         for pk, record in stored
         for name, layer in record.layers.items()
         if layer.completed
-    ]
-    insert_rows(Completion, ["document_id", "layer_id", "at"], completions)
+    )
+    return {key: document.pk for key, document in zip(records, documents, strict=True)}
 
 
-def store_annotations(placed: Sequence[Placed]) -> None:
-    """Insert annotations. Links are followed only for documents that had no annotations before."""
+def store_completions(completions: Iterable[tuple[int, int, datetime]]) -> None:
+    as_time = connection.ops.adapt_datetimefield_value
+    rows = [(document, layer, as_time(at)) for document, layer, at in completions]
+    insert_rows(Completion, ["document_id", "layer_id", "at"], rows)
+
+
+def store_annotations(placed: Sequence[Placed], known: Known | None = None) -> None:
+    """Insert annotations. Their links lead to one another, or to those that are `known` to be stored."""
     rows = (
         (
             document,
@@ -61,16 +70,17 @@ def store_annotations(placed: Sequence[Placed]) -> None:
         Annotation, ["document_id", "layer_id", "type", "start", "end", "attributes", "fragments", "links"], rows
     )
     if linked := {document for document, _, draft in placed if draft.links}:
-        _store_links([item for item in placed if item[0] in linked])
+        _store_links([item for item in placed if item[0] in linked], known or {})
 
 
-def _store_links(placed: list[Placed]) -> None:
+def _store_links(placed: list[Placed], known: Known) -> None:
     """Rows get rising ids in the order of insertion, which maps each record's own ids to the database's."""
-    ids = (
-        Annotation.objects.filter(document__in={item[0] for item in placed}).order_by("pk").values_list("pk", flat=True)
-    )
-    rows = list(zip(placed, ids, strict=True))
+    places = {(document, layer) for document, layer, _ in placed}
+    stored = Annotation.objects.filter(document__in={document for document, _ in places}).order_by("pk")
+    ids = [pk for pk, document, layer in stored.values_list("pk", "document", "layer") if (document, layer) in places]
+    rows = list(zip(placed, ids[-len(placed) :], strict=True))
     stored_as = {(document, layer, d.id): pk for (document, layer, d), pk in rows if isinstance(d.id, int | str)}
+    stored_as |= known
     updates = [
         (json_text({slot: [stored_as[document, layer, id] for id in targets] for slot, targets in d.links.items()}), pk)
         for (document, layer, d), pk in rows

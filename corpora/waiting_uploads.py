@@ -1,10 +1,9 @@
-"""An upload that waits while its uploader chooses a table's columns.
+"""An upload that waits while its uploader looks at its preview.
 
 It is kept as an unlisted, cancelled job, so the sweep clears it after a day, as it does any cancelled job's file.
 """
 
 import uuid
-from pathlib import Path
 from typing import Any
 
 from django.core.files import File
@@ -12,7 +11,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from corpora.formats.preview import Preview, preview
 from corpora.importing import import_order
 from subjsite.accounts.models import Project, User
 from subjsite.errors import Refusal
@@ -22,8 +20,9 @@ from subjsite.jobs.queueing import dispatch
 KIND = "waiting-upload"
 
 
-def keep_upload(file: File, *, project: Project, user: User, corpus: str, format: str, analyse: bool) -> Job:
-    choices: dict[str, Any] = {"corpus": corpus, "file_name": str(file.name), "format": format, "analyse": analyse}
+def keep_upload(file: File, *, project: Project, user: User, **choices: Any) -> Job:
+    """`choices` are those of `import_order`."""
+    choices["file_name"] = str(file.name)
     import_order(**choices)  # refuses a bad name before anything is stored
     # Nobody can retry a foreground job, which would import the file behind its uploader's back.
     ended = {"state": State.CANCELLED, "ended_at": timezone.now(), "foreground": True}
@@ -36,14 +35,10 @@ def waiting_uploads(user: User) -> QuerySet[Job]:
     return Job.objects.filter(kind=KIND, created_by=user).exclude(upload="").select_related("project")
 
 
-def preview_of(waiting: Job) -> Preview | None:
-    return preview(Path(waiting.upload.path), waiting.params["file_name"], waiting.params["format"])
-
-
 @transaction.atomic
-def import_upload(waiting: Job, **columns: Any) -> Job:
+def import_upload(waiting: Job, **choices: Any) -> Job:
     """Hand the file to an import job."""
-    job = import_order(**waiting.params, **columns).as_job(
+    job = import_order(**waiting.params | choices).as_job(
         waiting.project_id, created_by=waiting.created_by, upload=waiting.upload.name
     )
     if not Job.objects.filter(pk=waiting.pk).exclude(upload="").update(upload=""):

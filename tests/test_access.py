@@ -87,7 +87,7 @@ def send(client, method, route, ids):
     path = "/" + re.sub(r"([\w-]+)(/<[\w:]+>)+", lambda part: f"{part[1]}/{ids[part[1]]}", route).lstrip("/")
     body = {"project": "lab", "name": "new", "task": "sentence", "corpora": [SECRET], "revision": 1}
     options = {}
-    if route.endswith("imports/"):
+    if route.endswith(("imports/", "imports/preview/")):
         body, options = body | {"file": SimpleUploadedFile("a.txt", b"a")}, {"format": "multipart"}
     with transaction.atomic():
         answer = getattr(client, method)(path, None if method == "get" else body, **options)

@@ -2,7 +2,19 @@ from django.urls import path
 
 from corpora.adjudication import api as adjudication
 from corpora.agreement import api as agreement
-from corpora.api import annotations, corpora, curation, documents, editing, guidelines, importing, scheme, team
+from corpora.api import (
+    annotations,
+    contents,
+    corpora,
+    corpus_annotations,
+    curation,
+    documents,
+    editing,
+    guidelines,
+    importing,
+    scheme,
+    team,
+)
 from corpora.exporting import api as exporting
 from corpora.snapshots import api as snapshots
 
@@ -10,11 +22,14 @@ urlpatterns = [
     *agreement.urlpatterns,
     *adjudication.urlpatterns,
     *editing.urlpatterns,
+    *contents.urlpatterns,
+    path("corpora/<int:pk>/annotations/", corpus_annotations.CorpusAnnotations.as_view()),
     *exporting.urlpatterns,
     *snapshots.urlpatterns,
     path("corpora/", corpora.Corpora.as_view()),
     path("corpora/<int:pk>/", corpora.OneCorpus.as_view()),
     path("corpora/<int:pk>/imports/", importing.Imports.as_view()),
+    path("corpora/<int:pk>/imports/preview/", importing.ImportPreview.as_view()),
     path("corpora/<int:pk>/analyses/", corpora.Analyses.as_view()),
     path("corpora/<int:pk>/documents/", documents.Documents.as_view()),
     path("corpora/<int:pk>/duplicates/", curation.DuplicateTexts.as_view()),
@@ -29,6 +44,7 @@ urlpatterns = [
     path("projects/<str:slug>/scheme/part/", scheme.OnePart.as_view()),
     path("projects/<str:slug>/scheme/merges/", scheme.Merges.as_view()),
     path("projects/<str:slug>/guidelines/", guidelines.Versions.as_view()),
+    path("projects/<str:slug>/guidelines/<int:pk>/", guidelines.OneVersion.as_view()),
     path("projects/<str:slug>/progress/", team.Progress.as_view()),
     path("corpora/<int:pk>/assignment/", team.Assignment.as_view()),
     path("corpora/<int:pk>/queue/", team.Queue.as_view()),

@@ -1,18 +1,22 @@
 """Telling the user where in their files a reader is, and what it skipped or changed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from subjsite.errors import Refusal
 
 EXAMPLES = 5
 
+T = TypeVar("T")
 Place = tuple[str, int | None]  # a file or document, and a line in it
 
 
 class Report:
-    def __init__(self) -> None:
+    def __init__(self, *, sample: int | None = None) -> None:
+        self._sample = sample
+        self.cut_short = False
         self.format = ""
         self.progress = 0.0
         self._notes: dict[str, None] = {}
@@ -26,6 +30,16 @@ class Report:
         # One more than is shown, to know whether any are left out.
         if place and len(places) <= EXAMPLES and (place, line) not in places:
             places.append((place, line))
+
+    def sampled(self, rows: Iterable[T]) -> Iterator[T]:
+        """For a reader that needs all rows before its first record. A preview, which sets `sample`, gives it fewer."""
+        for row in rows:
+            if self._sample is not None:
+                self._sample -= 1
+                if self._sample < 0:
+                    self.cut_short = True
+                    return
+            yield row
 
     def note(self, sentence: str) -> None:
         self._notes[sentence] = None

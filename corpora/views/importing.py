@@ -1,10 +1,9 @@
-"""Uploading files, and choosing the columns of a table."""
+"""Uploading files, and the preview that comes before their import."""
 
 import shutil
-from contextlib import suppress
-from pathlib import PurePath
+from functools import partial
+from pathlib import Path, PurePath
 from tempfile import TemporaryFile
-from typing import Any
 from zipfile import ZipFile
 
 from django import forms
@@ -14,69 +13,81 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from corpora.formats import FORMATS
-from corpora.formats.columns import Columns, choose
-from corpora.formats.preview import Preview
-from corpora.waiting_uploads import discard_upload, import_upload, keep_upload, preview_of, waiting_uploads
+from corpora.formats import FORMATS, TABLE
+from corpora.formats.columns import Columns
+from corpora.formats.preview import FirstRows, preview
+from corpora.formats.single_source import check_layer
+from corpora.models import ProjectScheme
+from corpora.records import MAX_LABEL
+from corpora.waiting_uploads import discard_upload, import_upload, keep_upload, waiting_uploads
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.errors import Refusal
 from subjsite.forms import SeveralFiles, options
-from subjsite.jobs.models import Job
 from subjsite.pages import SignedIn, bound, project_page, submit
+
+COLUMN_HINTS = {
+    "text": "Each row becomes a document.",
+    "label": "Subjective and objective become sentence subjectivity. Other labels become an attribute.",
+    "annotator": "Rows with the same text are then one item. Without it, the labels are gold.",
+}
 
 
 class ImportForm(forms.Form):
-    uploads = SeveralFiles(
-        label="Files",
-        help_text="Plain text, JSON lines, a table (CSV, TSV or XLSX), or a zip of these or of an MPQA database.",
-    )
+    uploads = SeveralFiles(label="Files", help_text=f"Files or a zip, in one of these formats: {', '.join(FORMATS)}.")
     corpus = forms.CharField(
         required=False,
         max_length=100,
         help_text="A new name, or a corpus to add to. Left empty, it is the file's name.",
         widget=forms.TextInput({"list": "corpus-names"}),
     )
-    format = forms.ChoiceField(required=False, choices=options(FORMATS, "Recognise it"))
     analyse = forms.BooleanField(required=False, initial=True, label="Analyse the text right after the import")
 
-    folded = ["format", "analyse"]
+    folded = ["analyse"]
 
 
-class ColumnsForm(forms.Form):
-    def __init__(self, *args: Any, table: Preview) -> None:
-        super().__init__(*args)
-        hints = {
-            "text": "Each row becomes a document.",
-            "label": "Subjective and objective become sentence subjectivity. Other labels become an attribute.",
-            "annotator": "Rows with the same text are then one item. Without it, the labels are gold.",
-        }
-        for role, hint in hints.items():
+class ReadingForm(forms.Form):
+    """How to read the file."""
+
+    format = forms.ChoiceField(required=False, choices=options(FORMATS, "Recognise it"))
+    layer = forms.CharField(
+        required=False,
+        max_length=MAX_LABEL,
+        label="Annotator",
+        help_text="If the file is one person's work, name them, and it gets a layer of its own and not gold.",
+    )
+
+    def clean_layer(self) -> str:
+        try:
+            return check_layer(self.cleaned_data["layer"])
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def offer_columns(self, table: FirstRows) -> None:
+        for role, hint in COLUMN_HINTS.items():
             self.fields[f"{role}_column"] = forms.ChoiceField(
                 required=role == "text",
                 choices=options(table.header, None if role == "text" else "None"),
                 initial=getattr(table.guess, role),
                 help_text=hint,
             )
+        self.order_fields([name for name in self.fields if name != "layer"])
 
 
 def upload(request: SignedIn, slug: str) -> HttpResponse:
     project = fetch_project(request.user, slug, Role.CURATOR)
 
-    def start(uploads: list[File], corpus: str, **choices: Any) -> Job | str:
+    def keep(uploads: list[File], corpus: str, analyse: bool) -> str:
         if len(uploads) > 1 and not corpus:
             raise Refusal("Name the corpus that these files go into.", field="corpus")
         with uploads[0] if len(uploads) == 1 else _bundled(uploads) as file:
             corpus = corpus or PurePath(str(file.name)).stem[:100]
-            waiting = keep_upload(file, project=project, user=request.user, corpus=corpus, **choices)
-        with suppress(Refusal):  # the import meets the same fault, and reports it as it does any other
-            if preview_of(waiting):
-                return reverse("import-columns", args=[waiting.pk])
-        return import_upload(waiting)
+            waiting = keep_upload(file, project=project, user=request.user, corpus=corpus, analyse=analyse)
+        return reverse("import-preview", args=[waiting.pk])
 
     form = bound(ImportForm, request, initial={"corpus": request.GET.get("corpus")})
     waiting = waiting_uploads(request.user).filter(project=project).order_by("pk")
-    return submit(form, start) or project_page(request, "corpora/import.html", project, form=form, waiting=waiting)
+    return submit(form, keep) or project_page(request, "corpora/import.html", project, form=form, waiting=waiting)
 
 
 def _bundled(files: list[File]) -> File:
@@ -88,18 +99,37 @@ def _bundled(files: list[File]) -> File:
     return File(bundle, name=f"{len(files)} files")
 
 
-def columns(request: SignedIn, pk: int) -> HttpResponse:
+def show_preview(request: SignedIn, pk: int) -> HttpResponse:
     waiting = fetch(request.user, waiting_uploads(request.user), Role.CURATOR, pk=pk)
-    if "discard" in request.POST or not (table := preview_of(waiting)):
+    name = waiting.params["file_name"]
+    if "discard" in request.POST:
         discard_upload(waiting)
-        messages.info(request, f"{waiting.params['file_name']} was discarded.")
+        messages.info(request, f"{name} was discarded.")
         return redirect("import", waiting.project.slug)
 
-    def start(**chosen: str) -> Job:
-        choose(table.header, Columns(*chosen.values()))  # refused here, the file need not be uploaded again
-        return import_upload(waiting, **chosen)
+    first = ReadingForm(request.POST)
+    reading = first.cleaned_data if first.is_valid() else {}
+    chosen = Columns(*(request.POST.get(f"{role}_column", "") for role in COLUMN_HINTS))
+    columns = chosen if chosen.text and reading.get("format") in ("", TABLE) else None
+    found = preview(Path(waiting.upload.path), name, columns=columns, **reading)
+    # A file that only now turns out to be a table is shown with its columns before it is imported.
+    posted = request.method == "POST" and (columns or not found.table)
+    form = ReadingForm(request.POST if posted else None, initial=reading | {"format": found.format})
+    if found.table:
+        form.offer_columns(found.table)
 
-    form = bound(ColumnsForm, request, table=table)
-    return submit(form, start) or project_page(
-        request, "corpora/import_columns.html", waiting.project, form=form, table=table, choices=waiting.params
+    if not ("update" in request.POST or found.error) and (started := submit(form, partial(import_upload, waiting))):
+        return started
+    scheme = ProjectScheme.of(waiting.project_id)
+    for new in [kind for kind in found.types if not scheme.type(kind)]:
+        scheme.add_type(new)  # for its colour
+    return project_page(
+        request,
+        "corpora/import_preview.html",
+        waiting.project,
+        form=form,
+        preview=found,
+        counts={"Layers": found.layers.most_common(), "Types": found.types.most_common()}.items(),
+        choices=waiting.params,
+        data={"excerpts": found.excerpts, "scheme": scheme.to_data()},
     )

@@ -33,7 +33,9 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
 
     click(page, "Import documents")
     page.get_by_label("Files").set_input_files(jsonl([story(n) for n in range(12)], "stories.jsonl"))
-    click(page, "Import", "button")
+    click(page, "Upload and preview", "button")
+    expect(page.locator(".preview .chip")).to_have_count(10)
+    click(page, "Import into stories", "button")
     expect(page.get_by_text("Imported 12 documents and 24 annotations.")).to_be_visible()
 
     click(page, "Lexicons")

@@ -2,6 +2,9 @@
 
 import json
 import random
+import struct
+import tracemalloc
+import zipfile
 
 import pytest
 from django.core.files.storage import default_storage
@@ -9,7 +12,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from corpora import importing
+from corpora.editing.annotating import add_annotation
 from corpora.formats import read_corpus
+from corpora.formats.files import opened
 from corpora.importing import import_order
 from corpora.models import Annotation, Completion, Corpus, Document, Facet, Layer, ProjectScheme, Source
 from subjsite.accounts.models import Project
@@ -74,7 +79,7 @@ BAD_FILES = [
     ("f.txt", b" \n", "f.txt: It holds no documents"),
     ("f.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "f.txt: This is a binary file"),
     ("f.txt", random.Random(1).randbytes(4000), "f.txt: This is a binary file"),
-    ("f.pdf", b"%PDF-1.7", "f.pdf: This is not plain text"),
+    ("f.pdf", b"%PDF-1.7", "f.pdf: This is in none of the formats.*jsonl"),
     ("f.zip", b"PK\x03\x04broken", "f.zip: The zip is truncated"),
     ("f.jsonl", b"", "f.jsonl: The file is empty"),
     ("f.jsonl", random.Random(1).randbytes(4000), "f.jsonl, line 1: .*(binary|not UTF-8)"),
@@ -126,6 +131,20 @@ def test_a_damaged_member_of_a_zip_is_named(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"Fine", b"Foul"))
     with pytest.raises(Refusal, match=r"a\.txt: The file cannot be read"):
         read(path)
+
+
+def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked(tmp_path):
+    size = 20_000_000
+    with zipfile.ZipFile(path := tmp_path / "f.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.txt", b"a" * size)
+    path.write_bytes(path.read_bytes().replace(struct.pack("<I", size), struct.pack("<I", 10)))
+    with opened(path, "f.zip") as [file]:
+        tracemalloc.start()
+        with pytest.raises(Refusal, match=r"a\.txt: The file cannot be read"), file.open() as stream:
+            stream.read()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < size / 10
 
 
 @pytest.mark.parametrize(("files", "message"), [({}, "no files"), ({"a.zip": "", "b.zip": ""}, "only zips")])
@@ -213,11 +232,48 @@ def test_two_imports_racing_on_one_file_store_it_once(queue, midway):
     assert sorted(Layer.objects.shown().values_list("name", flat=True)) == ["ann", "gold"]
 
 
-def test_the_loser_of_a_race_counts_the_annotations_that_only_it_had(queue, midway):
+def test_the_loser_of_a_race_adds_the_annotations_that_only_it_had(queue, midway):
     slow, _ = race(queue, midway, GOOD, b'{"name": "a", "text": "Fine."}')
-    assert (slow["documents"], slow["annotations"]) == (2, 2)
-    assert slow["warnings"][1].startswith("Annotations that were not added")
-    assert slow["warnings"][1].endswith(": 1 (a).")
+    assert (slow["documents"], slow["updated"], slow["annotations"]) == (2, 1, 3)
+    assert (Document.objects.count(), Annotation.objects.count(), Completion.objects.count()) == (3, 3, 3)
+
+
+@pytest.mark.parametrize("layer", ["ann", "gold"])
+@pytest.mark.parametrize("ending", ["cancelled", "failed"])
+def test_additions_to_known_documents_show_nothing_and_leave_nothing(project, load, queue, midway, work, layer, ending):
+    load([{"name": name, "text": "Fine."} for name in "abc"])
+    before = everything(project)
+    job = queue(span(end=99).replace(b'"ann"', f'"{layer}"'.encode()))
+
+    def look():
+        assert not Annotation.objects.filter(layer__in=Layer.objects.shown()).exists()
+        assert Annotation.objects.count() == (layer == "ann")
+        if ending == "cancelled":
+            cancel_job(job)
+
+    midway(look)
+    work()
+    job.refresh_from_db()
+    assert (job.state, "line 4" in job.error) == (ending, ending == "failed")
+    assert everything(project) == before
+
+
+def test_an_import_does_not_show_the_additions_of_one_beside_it(load, queue, midway):
+    load([{"name": name, "text": "Fine."} for name in "abc"])
+    slow, fast = race(queue, midway, GOOD, json.dumps({"text": "Other.", "annotations": [SPAN]}).encode())
+    assert (slow["updated"], fast) == (3, None)
+    assert "Another import is filling the new layer “ann”" in Job.objects.get(state="failed").error
+
+
+def test_an_edit_made_during_an_import_is_not_mixed_with_it(curator, load, queue, midway, work):
+    corpus = load([{"name": name, "text": "Fine."} for name in "abc"])
+    place = {"document": corpus.documents.get(name="a"), "layer": corpus.layers.get()}
+    job = queue(GOOD.replace(b'"ann"', b'"gold"'))
+    midway(lambda: add_annotation(author=curator, **place, type="agent", start=0, end=2))
+    work()
+    job.refresh_from_db()
+    assert job.result["updated"] == 2
+    assert [annotation.type for annotation in place["document"].annotations.all()] == ["agent"]
 
 
 def test_a_failure_does_not_take_the_corpus_or_layer_from_an_import_beside_it(queue, midway):

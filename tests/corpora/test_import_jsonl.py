@@ -83,22 +83,8 @@ def test_importing_a_file_twice_adds_nothing(command, project, jsonl):
     command("import_corpus", "lab/news", path, "--no-analyse")
     again = command("import_corpus", "lab/news", path, "--no-analyse")
     assert (again["documents"], again["annotations"], again["skipped"]) == (0, 0, 1)
-    assert again["warnings"] == [
-        "Documents that the corpus already has, with this name and text, and that were left as they are: 1 (wire)."
-    ]
+    assert again["warnings"] == ["Documents that the corpus already has, and that were left as they are: 1 (wire)."]
     assert (Document.objects.count(), Annotation.objects.count()) == (1, 2)
-
-
-@pytest.mark.parametrize("in_one_file", [False, True])
-def test_other_annotations_for_a_known_document_are_counted_as_not_added(command, load, jsonl, in_one_file):
-    first = {"name": "wire", "text": TEXT, "annotations": [SPAN]}
-    second = first | {"annotations": [SPAN, SPAN | {"layer": "ann"}, SPAN | {"attributes": {}}]}
-    if not in_one_file:
-        load([first])
-    result = command("import_corpus", "lab/news", jsonl([first, second] if in_one_file else [second]), "--no-analyse")
-    assert result["warnings"][1].startswith("Annotations that were not added")
-    assert result["warnings"][1].endswith(": 2 (wire).")
-    assert Annotation.objects.count() == 1
 
 
 def test_importing_a_deleted_document_points_to_restoring_it(command, load, jsonl):

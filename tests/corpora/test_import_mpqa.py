@@ -1,4 +1,4 @@
-"""Importing a small database in the layout of MPQA 2.0."""
+"""Importing a small database in the layouts of MPQA 1.2, 2.0 and 3.0."""
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -47,7 +47,8 @@ def test_a_database_brings_its_spans_sentences_metadata_and_subsets(command, pro
 
 def test_a_zip_from_the_page_can_be_filtered_by_subset(browse_as, api_as, curator, project, work, tmp_path):
     upload = SimpleUploadedFile("mpqa.zip", zip_of(tmp_path / "m.zip", DATABASE, "database.mpqa.2.0/").read_bytes())
-    browse_as(curator).post("/projects/lab/import/", {"uploads": upload})
+    pages = browse_as(curator)
+    pages.post(pages.post("/projects/lab/import/", {"uploads": upload}).url)
     work()
     found = api_as(curator).get(f"/api/v1/corpora/{project.corpora.get().pk}/documents/?subset=mpqaOriginalSubset")
     assert [document["name"] for document in found.json()["results"]] == ["day/one"]
@@ -106,9 +107,44 @@ def test_stray_text_between_attributes_is_reported(tmp_path):
         ({"docs/day/two": ""}, "docs/day/two: The text is empty"),
         ({MANUAL: "1\t0,"}, f"{MANUAL}, line 1: Expected an id"),
         ({"man_anns/day/lost/gateman.mpqa.lre.2.0": "#"}, "man_anns/day/lost: These annotations have no text"),
-        ({"man_anns/day/two/gateman.mpqa.lre.3.0": "1\t0,4\tagent\n"}, "This is MPQA 3.0"),
+        ({MANUAL: "1\t0,4\tstring\t"}, f"{MANUAL}, line 1: Expected an id"),
     ],
 )
 def test_a_damaged_database_is_refused_with_the_place_and_the_cause(tmp_path, change, message):
     with pytest.raises(Refusal, match=message):
         read(folder_of(tmp_path, DATABASE | change))
+
+
+def test_version_1_2_is_read_once_in_the_newer_terms(tmp_path):
+    files = {
+        "docs/day/one": TEXT,
+        "man_anns/day/one/gateman.mpqa.lre.1.2": "1\t12,16\tstring\tGATE_direct-subjective\t\n",
+        "man_anns/day/one/gateman.mpqa.sigdial.1.2": '1\t12,16\tstring\tGATE_on\tonlyfactive="no"\n',
+        "man_anns/day/one/gatesentences.mpqa.1.2": "1\t0,20\tstring\tGATE_sentence\n",
+        "Release-Full-ByTopic": "topic=tax file=day/one\n",
+    }
+    [record], [warning] = read(folder_of(tmp_path, files))
+    assert [span.type for span in record.annotations] == ["direct-subjective"]
+    assert (record.sentences, record.metadata) == ([(0, 20)], {"subset_topic": "tax"})
+    assert "older version" in warning
+
+
+def test_version_3_0_links_an_attitude_to_its_targets(tmp_path):
+    manual = (
+        '1\t0,20\tsentence\tnested-source="w" \n'
+        '2\t12,12\ttargetFrame\tid="tf1" sTarget-link="t1" newETarget-link="e2" \n'
+        '3\t12,16\tattitude\ttargetFrame-link="tf1" \n'
+        '4\t17,19\teTarget\tid="e1" \n'
+        '5\t17,20\tsTarget\tid="t1" eTarget-link="e1" \n'
+        '6\t24,30\teTarget\tid="e2" \n'
+    )
+    files = {"docs/a": TEXT.replace("\n", "\r\n"), "man_anns/a/gateman.mpqa.lre.3.0": manual}
+    [record], _ = read(folder_of(tmp_path, files))
+    assert record.sentences == [(0, 20)]
+    assert [(record.text[span.start : span.end], span.links) for span in record.annotations] == [
+        ("", {"sTarget-link": [3], "newETarget-link": [4]}),
+        ("fear", {"targetFrame-link": [0]}),
+        ("it", {}),
+        ("it.", {"eTarget-link": [2]}),
+        ("passed", {}),
+    ]

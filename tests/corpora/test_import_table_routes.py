@@ -54,7 +54,7 @@ def test_the_page_shows_the_first_rows_and_imports_without_a_second_upload(brows
     pages = browse_as(curator)
     page = pages.get(preview)
     assert "What a dreadful plan." in page.text
-    assert [field.initial for field in page.context["form"]] == ["body", "rating", ""]
+    assert [field.initial for field in page.context["form"]] == ["table", "body", "rating", "", ""]
     job = pages.post(preview, COLUMNS).url
     assert pages.post(preview, COLUMNS).status_code == 404
     work()

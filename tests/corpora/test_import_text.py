@@ -67,7 +67,8 @@ def test_rest_imports_a_zip_as_a_job(api_as, curator, work, tmp_path):
 
 
 def test_the_page_names_the_corpus_after_a_single_file(browse_as, curator, project, work):
-    browse_as(curator).post("/projects/lab/import/", {"uploads": SimpleUploadedFile("speech.txt", b"We fear.")})
+    pages = browse_as(curator)
+    pages.post(pages.post("/projects/lab/import/", {"uploads": SimpleUploadedFile("speech.txt", b"We fear.")}).url)
     work()
     assert project.corpora.get().name == "speech"
     assert texts() == {"speech": "We fear."}
@@ -76,7 +77,8 @@ def test_the_page_names_the_corpus_after_a_single_file(browse_as, curator, proje
 @pytest.mark.parametrize(("suffix", "form"), [("txt", "%s"), ("jsonl", '{"text": "%s"}')])
 def test_the_page_imports_several_files_at_once(browse_as, curator, work, suffix, form):
     files = [SimpleUploadedFile(f"{word}.{suffix}", (form % word).encode()) for word in ("bon", "naïf")]
-    browse_as(curator).post("/projects/lab/import/", {"uploads": files, "corpus": "words"})
+    pages = browse_as(curator)
+    pages.post(pages.post("/projects/lab/import/", {"uploads": files, "corpus": "words"}).url)
     work()
     assert sorted(texts().values()) == ["bon", "naïf"]
 

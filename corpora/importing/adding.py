@@ -1,0 +1,127 @@
+"""Reading what layers have on stored documents, and writing what `corpora.additions` allows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from corpora.additions import Held, Plan, plan_addition
+from corpora.models import Annotation, Change, Completion, Document
+from corpora.records import LABEL_TYPES, Draft
+from corpora.storing import store_annotations, store_completions
+from subjsite.database import update_rows
+from subjsite.jsontext import json_text
+
+Place = tuple[int, int]  # a document's id and a layer's
+DRAFT_COLUMNS = ("type", "start", "end", "attributes", "fragments", "links")
+
+
+@dataclass(eq=False, slots=True)
+class Arrival:
+    """A record whose document is there already."""
+
+    name: str
+    if_idle: str  # what the report says if it adds nothing
+    gained: bool = False
+
+
+@dataclass(slots=True)
+class Offer:
+    """One layer's part in an arrival."""
+
+    arrival: Arrival
+    document: int
+    layer: str
+    drafts: list[Draft]
+    completed: datetime | None
+
+
+@dataclass(slots=True)
+class Addition:
+    offer: Offer
+    place: Place
+    held: Held
+    plan: Plan
+
+
+def narrowed(rows: QuerySet[Any, Any], documents: Iterable[int], layers: Iterable[int]) -> QuerySet[Any, Any]:
+    """The sum makes the database take the index by document, and not the one by layer."""
+    return rows.alias(of=F("layer_id") + 0).filter(document__in=documents, of__in=layers)
+
+
+def rows_at(rows: QuerySet[Any, Any], places: Iterable[Place], *columns: str) -> Iterator[tuple[Place, list[Any]]]:
+    wanted = set(places)
+    rows = narrowed(rows, {document for document, _ in wanted}, {layer for _, layer in wanted})
+    for document, layer, *values in rows.order_by("pk").values_list("document", "layer", *columns):
+        if (document, layer) in wanted:
+            yield (document, layer), values
+
+
+def drafts_at(places: Iterable[Place]) -> defaultdict[Place, list[Draft]]:
+    drafts = defaultdict(list)
+    for place, (pk, *fields) in rows_at(Annotation.objects.all(), places, "pk", *DRAFT_COLUMNS):
+        drafts[place].append(Draft(**dict(zip(DRAFT_COLUMNS, fields, strict=True)), id=pk))
+    return drafts
+
+
+def planned(offers: Sequence[Offer], layer_ids: dict[str, int]) -> list[Addition]:
+    places = [(offer.document, layer_ids[offer.layer]) for offer in offers]
+    held = defaultdict(Held, {place: Held(drafts) for place, drafts in drafts_at(places).items()})
+    for place, (before,) in rows_at(Change.objects.filter(before__isnull=False), places, "before"):
+        held[place].former.append(Draft(**before))
+    for place, _ in rows_at(Completion.objects.all(), places):
+        held[place].finished = True
+    labelled = {place for place in held if any(draft.type in LABEL_TYPES for draft in held[place].drafts)}
+    texts = dict(Document.objects.filter(pk__in={place[0] for place in labelled}).values_list("pk", "text"))
+    for place in labelled:
+        held[place].text = texts.get(place[0], "")
+    return [
+        Addition(offer, place, held[place], plan_addition(held[place], offer.drafts, finished=bool(offer.completed)))
+        for offer, place in zip(offers, places, strict=True)
+    ]
+
+
+def write(additions: Sequence[Addition], *, author_id: int | None, hidden: bool) -> None:
+    """Each addition has a place of its own, and was planned under the scheme's lock, which is still held."""
+    known = {(*a.place, id): pk for a in additions for id, pk in a.plan.same.items()}
+    store_annotations([(*a.place, draft) for a in additions for draft in a.plan.new], known)
+    widened = [(json_text(draft.attributes), pk) for a in additions for pk, draft in a.plan.widened.items()]
+    update_rows(Annotation, "attributes = %s, revision = revision + 1", widened)
+    # Where the import is all that a layer has on a document there is no history, as for a new document.
+    continued = {} if hidden else {a.place: a for a in additions if a.held.drafts or a.held.former}
+    _record_history(continued, author_id)
+    now = timezone.now()  # after those changes, which agreement over time would otherwise take for second thoughts
+    finished = {a.place: now if a.place in continued else a.offer.completed or now for a in additions if a.plan.finish}
+    # One from sentence mode is replaced, not updated: adjudication tells late work by the order of the rows.
+    of_labels = dict(rows_at(Completion.any_work.all(), finished, "pk", "at"))
+    Completion.any_work.filter(pk__in=[pk for pk, _ in of_labels.values()]).delete()
+    store_completions((*place, at) for place, at in finished.items() if place not in of_labels)
+    Completion.any_work.bulk_create(
+        Completion(document_id=document, layer_id=layer, at=now, labels_at=at)
+        for (document, layer), (_, at) in of_labels.items()
+    )
+
+
+def _record_history(continued: dict[Place, Addition], author_id: int | None) -> None:
+    before = {
+        d.id: {name: getattr(d, name) for name in DRAFT_COLUMNS} for a in continued.values() for d in a.held.drafts
+    }
+    Change.objects.bulk_create(
+        Change(
+            document_id=place[0],
+            layer_id=place[1],
+            annotation_id=pk,
+            revision=revision,
+            author_id=author_id,
+            before=before.get(pk),
+            after=dict(zip(DRAFT_COLUMNS, fields, strict=True)),
+        )
+        for place, (pk, revision, *fields) in rows_at(
+            Annotation.objects.all(), continued, "pk", "revision", *DRAFT_COLUMNS
+        )
+        if pk not in before or pk in continued[place].plan.widened
+    )
