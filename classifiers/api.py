@@ -4,17 +4,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classifiers.applying import MAX_PASTED, classify_texts, classifying_order
+from classifiers import prediction_api
+from classifiers.applying import MAX_PASTED, classify_texts, classifying_order, with_counts
 from classifiers.evaluating import evaluation_order
-from classifiers.models import Evaluation, ModelVersion
+from classifiers.models import Application, Evaluation, ModelVersion
 from classifiers.training import training_order
 from classifiers.versions import METHODS
 from corpora.api.corpora import SelectionSerializer
+from corpora.models import Layer
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
-from subjsite.rest.views import Blinding, Detail, Endpoint, ProjectListing
+from subjsite.rest.views import Blinding, Detail, Endpoint, ProjectFilter, ProjectListing
 
 
 class EvaluationSerializer(serializers.ModelSerializer):
@@ -48,15 +50,30 @@ class TextSerializer(serializers.Serializer):
 
 
 class ClassifiedSerializer(serializers.Serializer):
-    sentences = serializers.ListField(
-        child=serializers.DictField(), help_text="Each with its verdict, reason and marks."
-    )
+    sentences = prediction_api.ExplanationSerializer(many=True)
+
+
+class ApplicationSerializer(serializers.Serializer):
+    layer = serializers.CharField()
+    layer_id = serializers.IntegerField(help_text="For `predictions/{id}/`.")
+    corpus = serializers.IntegerField(source="layer.corpus_id")
+    counts = serializers.SerializerMethodField(help_text="Documents, and predictions by label.")
+    created_at = serializers.DateTimeField()
+
+    def get_counts(self, application: Application) -> dict[str, int]:
+        return with_counts(application).counts or {}
+
+
+class VersionFilter(ProjectFilter):
+    name = serializers.CharField(required=False)
+    task = serializers.ChoiceField(list(METHODS), required=False)
 
 
 VERSIONS = ModelVersion.objects.select_related("project").prefetch_related("evaluations")
 
 
 class Models(ProjectListing):
+    filters = VersionFilter
     queryset = VERSIONS
     serializer_class = VersionSerializer
 
@@ -90,8 +107,16 @@ class Applications(Evaluations):
 
     order = staticmethod(classifying_order)
 
+    @extend_schema(responses=ApplicationSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """The layers that the model filled, of those that you may see."""
+        applications = fetch(self.user, ModelVersion, pk=pk).applications.select_related("layer")
+        return self.page(applications.filter(layer__in=Layer.objects.visible_to(self.user)), ApplicationSerializer)
+
 
 class Classify(Endpoint):
+    stores_nothing = True
+
     @extend_schema(request=TextSerializer, responses=ClassifiedSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Classify a text at once, and store nothing."""
@@ -106,4 +131,5 @@ urlpatterns = [
     path("models/<int:pk>/evaluations/", Evaluations.as_view()),
     path("models/<int:pk>/applications/", Applications.as_view()),
     path("models/<int:pk>/classify/", Classify.as_view()),
+    *prediction_api.urlpatterns,
 ]

@@ -1,7 +1,7 @@
 """Classifying: a corpus, as a job that fills a layer, or a text at once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -21,7 +21,8 @@ from corpora.storing import store_annotations
 from corpora.text.parser import parse_texts
 from corpora.text.segments import segments
 from corpora.updates import touch_layers
-from subjsite.database import delete_in_batches
+from subjsite.accounts.models import User
+from subjsite.database import batched, delete_in_batches
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import Order
@@ -148,3 +149,21 @@ def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list
     for pk, kind, start, end, attributes in rows.values_list("document", "type", "start", "end", "attributes"):
         drafts[pk].append(Draft(kind, start, end, attributes))
     return [(document, explain(document.text, span, drafts[document.pk])) for document, span in found]
+
+
+def places_of(layer: Layer, shown: str) -> QuerySet[Annotation, dict[str, Any]]:
+    """The predictions behind one of a layer's counts, in the order of the texts."""
+    rows = layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None)
+    return rows.order_by("document", "start", "pk").values("id", "document", "start")
+
+
+def explain_places(layer: Layer, places: Iterable[dict[str, Any]]) -> list[tuple[Document, Explanation]]:
+    documents = Document.objects.in_bulk({place["document"] for place in places})
+    found = [(documents[place["document"]], place["start"]) for place in places]
+    return [each for batch in batched(found, 100) for each in explain_stored(layer, batch)]
+
+
+def verdicts_at(user: User, document: Document, offset: int, names: Sequence[str]) -> list[tuple[Layer, Explanation]]:
+    """What the models of these layers made of the sentence at an offset."""
+    layers = Layer.objects.visible_to(user).filter(corpus=document.corpus_id, name__in=names)
+    return [(layer, why) for layer in layers for _, why in explain_stored(layer, [(document, offset)]) if why.verdict]

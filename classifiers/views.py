@@ -3,7 +3,15 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from classifiers.applying import PREDICTIONS, classify_texts, classifying_order, explain_stored, with_counts
+from classifiers.applying import (
+    PREDICTIONS,
+    classify_texts,
+    classifying_order,
+    explain_places,
+    places_of,
+    verdicts_at,
+    with_counts,
+)
 from classifiers.evaluating import evaluation_order
 from classifiers.forms import PasteForm, RuleTrainingForm, SenseTrainingForm
 from classifiers.models import Application, ModelVersion
@@ -57,13 +65,7 @@ def predictions(request: SignedIn, pk: int) -> HttpResponse:
     application = with_counts(Application.objects.select_related("model").get(layer=layer))
     counts, shown = application.counts or {}, request.GET.get("show", "")
     shown = shown if shown in PREDICTIONS else next(iter(PREDICTIONS))
-    rows = (
-        layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None)
-        .order_by("document", "start")
-        .values_list("document", "start")
-    )
-    page = page_of(request, rows, size=25)
-    documents = Document.objects.in_bulk({document for document, _ in page})
+    page = page_of(request, places_of(layer, shown), size=25)
     return project_page(
         request,
         "classifiers/predictions.html",
@@ -72,17 +74,15 @@ def predictions(request: SignedIn, pk: int) -> HttpResponse:
         tabs=[(name, count) for name in PREDICTIONS if (count := counts[name]) or name == shown],
         shown=shown,
         page=page,
-        sentences=explain_stored(layer, [(documents[document], start) for document, start in page]),
+        sentences=explain_places(layer, page),
     )
 
 
 def verdicts(request: SignedIn, pk: int, offset: int) -> HttpResponse:
     """The reader's panel: what each model made of the sentence at an offset."""
     document = fetch(request.user, Document, pk=pk)
-    wanted = request.GET.getlist("layer")
-    layers = Layer.objects.visible_to(request.user).filter(corpus=document.corpus_id, name__in=wanted)
-    found = [(layer, explanation) for layer in layers for _, explanation in explain_stored(layer, [(document, offset)])]
-    return render(request, "classifiers/_verdicts.html", {"verdicts": [pair for pair in found if pair[1].verdict]})
+    found = verdicts_at(request.user, document, offset, request.GET.getlist("layer"))
+    return render(request, "classifiers/_verdicts.html", {"verdicts": found})
 
 
 def paste(request: SignedIn, slug: str) -> HttpResponse:

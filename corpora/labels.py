@@ -4,10 +4,11 @@ from typing import Any
 
 from django.db.models import Count, F, Func, Q, QuerySet, TextField, Value
 
-from corpora.models import Annotation, Comment, Completion, Document, Layer
+from corpora.models import Annotation, Comment, Completion, Corpus, Document, Layer, ProjectScheme
 from subjsite.accounts.models import User
 from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
+from subjsite.wording import listed
 
 STATUSES = {
     "not-started": "Not started",
@@ -32,11 +33,11 @@ class AttributeText(Func):
         return self.as_sql(compiler, connection, template=template, arg_joiner=") AS item WHERE item.key = ")
 
 
-def layers_read(user: User, corpora: list[int], by: str = "") -> list[int]:
+def layers_read(user: User, corpora: list[int], by: str = "", *, field: str = "by") -> list[int]:
     """The layers called `by`, or else those of people: a model's predictions would drown their labels."""
     layers = Layer.objects.visible_to(user).filter(corpus__in=corpora)
     if by:
-        named(layers, by, field="by")
+        named(layers, by, field=field)
     chosen = layers.filter(name=by) if by else layers.exclude(kind=Layer.Kind.MODEL)
     return list(chosen.values_list("pk", flat=True))
 
@@ -49,6 +50,21 @@ def labelled(layers: list[int], type: str = "", attribute: str = "", label: str 
     if attribute:
         rows = rows.alias(label=AttributeText(attribute)).filter(Q(label=label) if label else Q(label__isnull=False))
     return rows
+
+
+def check_label(corpus: Corpus, layers: list[int], type: str = "", attribute: str = "", label: str = "") -> None:
+    """Refuse what neither the annotations nor the scheme have, so that a misspelling cannot pass for "none"."""
+    if not (type or attribute or label) or labelled(layers, type, attribute, label).exists():
+        return
+    kinds = [kind for kind in ProjectScheme.of(corpus.project_id).types if type in ("", kind.name)]
+    found = [known for kind in kinds if (known := kind.attribute(attribute))]
+    if type and not kinds and not labelled(layers, type).exists():
+        raise Refusal(f"There is no type “{type}”.", field="type")
+    if attribute and not found and not labelled(layers, type, attribute).exists():
+        raise Refusal(f"{type or 'The scheme'} has no attribute “{attribute}”.", field="attribute")
+    choices = [str(value) for known in found for value in known.values]
+    if label and found and all(known.values for known in found) and label not in choices:
+        raise Refusal(f"{attribute} is never “{label}”. Choose from: {listed(choices, 20)}.", field="label")
 
 
 def with_status(documents: QuerySet[Document], layers: list[int], status: str) -> QuerySet[Document]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.db.models import QuerySet
 
-from corpora.labels import labelled, layers_read, with_status
+from corpora.labels import check_label, labelled, layers_read, with_status
 from corpora.models import Corpus, Document, Facet
 from corpora.records import SPLITS
 from corpora.search import matching
@@ -54,6 +54,10 @@ def filtered(
     The last two read the layers that `user` may see, or the one of them called `by`. See `labelled` for `label`.
     `updated_since` counts the changes that `user` may see.
     """
+    if subset and not corpus.facets.filter(key=Facet.SUBSET, value=subset).exists():
+        raise Refusal(f"The corpus has no subset “{subset}”.", field="subset")
+    if key and not corpus.facets.filter(key=key).exists():
+        raise Refusal(f"No document has the metadata key “{key}”.", field="key")
     documents = Selection([corpus.pk], [subset] if subset else [], split).documents()
     if updated_since:
         documents = documents.filter(changed_since(corpus, user, updated_since))
@@ -61,6 +65,7 @@ def filtered(
         documents = _with_facet(documents, [corpus.pk], key, [value])
     if status or by or any(label.values()):
         layers = layers_read(user, [corpus.pk], by) if user else []
+        check_label(corpus, layers, **label)
         if status:
             documents = with_status(documents, layers, status)
         if not status or any(label.values()):

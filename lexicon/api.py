@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,10 +17,11 @@ from lexicon.lexicons import clues_of, entries_of, lexicon_import_order, lexicon
 from lexicon.models import BootstrapRun, Candidate, Entry, Lexicon
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
+from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
-from subjsite.rest.views import Detail, Endpoint, ProjectListing
+from subjsite.rest.views import Detail, Endpoint, ProjectFilter, ProjectListing
 
 
 class LexiconSerializer(serializers.ModelSerializer):
@@ -27,6 +30,14 @@ class LexiconSerializer(serializers.ModelSerializer):
     class Meta:
         model = Lexicon
         fields = ["id", "project", "name", "description", "is_default"]
+
+
+class LexiconDetailSerializer(LexiconSerializer):
+    sets = serializers.SlugRelatedField[Any](slug_field="name", many=True, read_only=True)
+    entries = serializers.IntegerField(source="entries.count")
+
+    class Meta(LexiconSerializer.Meta):
+        fields = [*LexiconSerializer.Meta.fields, "entries", "sets"]
 
 
 class EntrySerializer(serializers.ModelSerializer):
@@ -97,9 +108,23 @@ class NewRunSerializer(SelectionSerializer):
     max_nouns = serializers.IntegerField(default=bootstrapping.MAX_NOUNS)
 
 
+class LexiconFilter(ProjectFilter):
+    name = serializers.CharField(required=False)
+
+
+class RunFilter(ProjectFilter):
+    method = serializers.ChoiceField(bootstrapping.METHODS, required=False)
+
+
 class Lexicons(ProjectListing):
+    filters = LexiconFilter
     queryset = Lexicon.objects.select_related("project")
     serializer_class = LexiconSerializer
+
+
+class OneLexicon(Detail):
+    queryset = Lexicon.objects.select_related("project")
+    serializer_class = LexiconDetailSerializer
 
 
 class Imports(Endpoint):
@@ -124,8 +149,10 @@ class Default(Endpoint):
 class Entries(Endpoint):
     @extend_schema(parameters=[EntryFilter], responses=EntrySerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        entries = entries_of(fetch(self.user, Lexicon, pk=pk), **self.query(EntryFilter))
-        return self.get_paginated_response(EntrySerializer(self.paginate_queryset(entries), many=True).data)
+        lexicon, filters = fetch(self.user, Lexicon, pk=pk), self.query(EntryFilter)
+        if filters.get("set"):
+            named(lexicon.sets.all(), filters["set"], field="set")
+        return self.page(entries_of(lexicon, **filters), EntrySerializer)
 
 
 class Clues(Endpoint):
@@ -144,6 +171,7 @@ class Clues(Endpoint):
 
 
 class Runs(ProjectListing):
+    filters = RunFilter
     queryset = BootstrapRun.objects.select_related("project")
     serializer_class = RunSerializer
 
@@ -163,6 +191,7 @@ class OneRun(Detail):
 urlpatterns = [
     path("lexicons/", Lexicons.as_view()),
     path("lexicons/imports/", Imports.as_view()),
+    path("lexicons/<int:pk>/", OneLexicon.as_view()),
     path("lexicons/<int:pk>/default/", Default.as_view()),
     path("lexicons/<int:pk>/entries/", Entries.as_view()),
     path("documents/<int:pk>/clues/", Clues.as_view(), name="clues"),

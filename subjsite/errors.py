@@ -15,3 +15,11 @@ class Conflict(Refusal):
     def __init__(self, message: str, *, current: object) -> None:
         super().__init__(message)
         self.current = current
+
+
+class Refusals(Refusal):
+    """Several parts of the input cannot be used. `faults` has the messages for each."""
+
+    def __init__(self, faults: dict[str, list[str]]) -> None:
+        super().__init__(" ".join(f"{part}: {message}" for part, messages in faults.items() for message in messages))
+        self.faults = faults

@@ -123,10 +123,11 @@ CSRF_COOKIE_NAME = "subjsite_csrf"
 
 # REST
 
+KNOX_TOKEN_MODEL = "knox.AuthToken"  # knox has this default, but migrations need the setting
 REST_KNOX = {"TOKEN_TTL": None}
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "knox.auth.TokenAuthentication",
+        "subjsite.rest.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -137,8 +138,8 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "subjsite.rest.wire.AlwaysJson",
-    "DEFAULT_PAGINATION_CLASS": "subjsite.rest.wire.Pages",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_PAGINATION_CLASS": "subjsite.rest.paging.Pages",
+    "DEFAULT_SCHEMA_CLASS": "subjsite.rest.schema.Schema",
     "EXCEPTION_HANDLER": "subjsite.rest.errors.explain",
 }
 SPECTACULAR_SETTINGS = {
@@ -147,6 +148,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send `Authorization: Token …`. Offsets are Unicode code points, end exclusive.",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "subjsite.rest.schema.describe_errors"],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -13,8 +13,9 @@ from hypothesis import HealthCheck, settings
 from rest_framework.test import APIClient
 
 from corpora.importing import import_order
-from subjsite.accounts.members import add_member, issue_token
+from subjsite.accounts.members import add_member
 from subjsite.accounts.projects import create_project
+from subjsite.accounts.tokens import issue_token
 from subjsite.jobs.foreground import run_now
 from subjsite.jobs.models import Job
 from subjsite.jobs.running import execute

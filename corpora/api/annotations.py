@@ -6,7 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.editing import annotating
-from corpora.models import Annotation, Document, Layer
+from corpora.labels import layers_read
+from corpora.models import Annotation, Corpus, Document, Layer
 from corpora.records import GOLD
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role, User
@@ -68,8 +69,8 @@ class ConflictSerializer(serializers.Serializer):
     current = AnnotationSerializer()
 
 
-def layer_to_write(user: User, document: Document, name: str | None) -> Layer:
-    layer = annotating.writable_layer(user, document, gold=name == GOLD)
+def layer_to_write(user: User, place: Document | Corpus, name: str | None) -> Layer:
+    layer = annotating.writable_layer(user, place, gold=name == GOLD)
     if name not in (None, layer.name):
         raise Refusal(f"You can write in your own layer, {layer}, and curators also in gold.", field="layer")
     return layer
@@ -83,7 +84,11 @@ class Annotations(Endpoint):
         """The document's annotations in your own layer, or in the one that is named."""
         document, name = fetch(self.user, Document.objects.defer("text"), pk=pk), self.query(LayerChoice).get("layer")
         rows = document.annotations.visible_to(self.user).select_related("layer").order_by("start", "pk")
-        rows = rows.filter(layer__name=name) if name else rows.filter(layer__user=self.user)
+        rows = (
+            rows.filter(layer__in=layers_read(self.user, [document.corpus_id], name, field="layer"))
+            if name
+            else rows.filter(layer__user=self.user)
+        )
         return Response([annotation.as_data() for annotation in rows])
 
     @extend_schema(request=NewAnnotationSerializer, responses={201: AnnotationSerializer})

@@ -11,7 +11,7 @@ from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
-from subjsite.rest.views import Detail, Endpoint, ProjectListing
+from subjsite.rest.views import Detail, Endpoint, ProjectFilter, ProjectListing
 
 
 class CorpusSerializer(serializers.Serializer):
@@ -28,7 +28,12 @@ class SelectionSerializer(serializers.Serializer):
     split = serializers.ChoiceField(SPLITS, default="", allow_blank=True)
 
 
+class CorpusFilter(ProjectFilter):
+    name = serializers.CharField(required=False)
+
+
 class Corpora(ProjectListing):
+    filters = CorpusFilter
     queryset = Corpus.objects.select_related("project")
     serializer_class = CorpusSerializer
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,9 +12,11 @@ from corpora.labels import STATUSES
 from corpora.models import Corpus, Document, Layer
 from corpora.records import SPLITS
 from corpora.selection import filtered
-from corpora.updates import last_changes
+from corpora.updates import last_changes, settled_time
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
+from subjsite.errors import Refusal
+from subjsite.rest.paging import Pages
 from subjsite.rest.views import Endpoint
 
 COLUMNS = ("id", "name", "length", "split", "subsets", "metadata")
@@ -25,14 +29,22 @@ class LabelFilter(serializers.Serializer):
     by = serializers.CharField(default="", allow_blank=True, help_text="A layer. Default: all but models' layers.")
 
 
-class DocumentFilter(LabelFilter):
+class SinceFilter(serializers.Serializer):
+    updated_since = serializers.DateTimeField(required=False, help_text="ISO 8601. UTC, unless it names a zone.")
+
+
+class DocumentFilter(LabelFilter, SinceFilter):
     status = serializers.ChoiceField(list(STATUSES), default="", allow_blank=True, help_text="In the layers you see.")
     q = serializers.CharField(default="", allow_blank=True, help_text='Words, "a phrase", prefix* or lemma:word.')
     subset = serializers.CharField(default="", allow_blank=True)
     split = serializers.ChoiceField(SPLITS, default="", allow_blank=True)
     key = serializers.CharField(default="", allow_blank=True, help_text="A metadata key, which must have `value`.")
     value = serializers.CharField(default="", allow_blank=True)
-    updated_since = serializers.DateTimeField(required=False, help_text="ISO 8601. UTC, unless it names a zone.")
+
+    def validate(self, filters: dict[str, Any]) -> dict[str, Any]:
+        if bool(filters["key"]) != bool(filters["value"]):
+            raise Refusal("Give both `key` and `value`, or neither.", field="value" if filters["key"] else "key")
+        return filters
 
 
 class DocumentSummary(serializers.ModelSerializer):
@@ -74,15 +86,28 @@ class DocumentSerializer(RecordSerializer):
     id = serializers.IntegerField()
 
 
+class DocumentPages(Pages):
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        meaning = "With `updated_since`: the value for the next sync. Keep the first page's."
+        page["properties"]["as_of"] = {"type": "string", "format": "date-time", "description": meaning}
+        return page
+
+
 class Documents(Endpoint):
+    pagination_class = DocumentPages
+
     @extend_schema(parameters=[DocumentFilter], responses=DocumentSummary(many=True))
     def get(self, request: Request, pk: int) -> Response:
         corpus, filters = fetch(self.user, Corpus, pk=pk), self.query(DocumentFilter)
+        sync = {"as_of": settled_time()} if "updated_since" in filters else {}
         rows = self.paginate_queryset(filtered(corpus, user=self.user, **filters).values(*COLUMNS)) or []
         times = last_changes(corpus, self.user, [row["id"] for row in rows])
-        return self.get_paginated_response(
+        response = self.get_paginated_response(
             [row | {"split": row["split"] or None, "updated_at": times.get(row["id"])} for row in rows]
         )
+        response.data.update(sync)
+        return response
 
 
 class OneDocument(Endpoint):

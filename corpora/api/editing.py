@@ -1,5 +1,8 @@
 """What the editor has beside annotations: finishing, history and comments."""
 
+from typing import Any
+
+from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,10 +13,12 @@ from corpora.api.annotations import LayerChoice, layer_to_write
 from corpora.editing.commenting import add_comment, comments_on, open_flags, set_flag
 from corpora.editing.finishing import finish_document, reopen_document
 from corpora.editing.history import history_of, revert
+from corpora.labels import layers_read
 from corpora.models import Change, Comment, Document
 from corpora.models.comments import MAX_COMMENT
 from subjsite.accounts.access import fetch, fetch_project
-from subjsite.accounts.models import Role
+from subjsite.accounts.models import Role, User
+from subjsite.database import MAX_ID
 from subjsite.rest.views import Endpoint
 
 
@@ -53,8 +58,26 @@ class CommentSerializer(serializers.Serializer):
     flagged = serializers.BooleanField(required=False)
 
 
+class WorkFilter(serializers.Serializer):
+    layer = serializers.CharField(required=False, help_text="Default: all that you may see.")
+
+
+class HistoryFilter(WorkFilter):
+    annotation_id = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False)
+
+
+class CommentFilter(WorkFilter):
+    flagged = serializers.BooleanField(default=None, allow_null=True)
+
+
 class FlagSerializer(serializers.Serializer):
     flagged = serializers.BooleanField()
+
+
+def _narrowed(rows: QuerySet, user: User, document: Document, layer: str = "", **exact: Any) -> QuerySet:
+    if layer:
+        rows = rows.filter(layer__in=layers_read(user, [document.corpus_id], layer, field="layer"))
+    return rows.filter(**{name: value for name, value in exact.items() if value is not None})
 
 
 class Finish(Endpoint):
@@ -76,11 +99,12 @@ class Finish(Endpoint):
 
 
 class History(Endpoint):
-    @extend_schema(responses=ChangeSerializer(many=True))
+    @extend_schema(parameters=[HistoryFilter], responses=ChangeSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """Changes to the document's annotations, newest first."""
-        changes = self.paginate_queryset(history_of(fetch(self.user, Document, pk=pk), self.user))
-        return self.get_paginated_response(ChangeSerializer(changes, many=True).data)
+        document = fetch(self.user, Document, pk=pk)
+        changes = _narrowed(history_of(document, self.user), self.user, document, **self.query(HistoryFilter))
+        return self.page(changes, ChangeSerializer)
 
 
 class Revert(Endpoint):
@@ -92,10 +116,11 @@ class Revert(Endpoint):
 
 
 class Comments(Endpoint):
-    @extend_schema(responses=CommentSerializer(many=True))
+    @extend_schema(parameters=[CommentFilter], responses=CommentSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        comments = self.paginate_queryset(comments_on(fetch(self.user, Document, pk=pk), self.user))
-        return self.get_paginated_response(CommentSerializer(comments, many=True).data)
+        document = fetch(self.user, Document, pk=pk)
+        comments = _narrowed(comments_on(document, self.user), self.user, document, **self.query(CommentFilter))
+        return self.page(comments, CommentSerializer)
 
     @extend_schema(request=CommentSerializer, responses={201: CommentSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -116,8 +141,7 @@ class Flags(Endpoint):
     @extend_schema(responses=CommentSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The project's comments that await discussion."""
-        flags = self.paginate_queryset(open_flags(fetch_project(self.user, slug), self.user))
-        return self.get_paginated_response(CommentSerializer(flags, many=True).data)
+        return self.page(open_flags(fetch_project(self.user, slug), self.user), CommentSerializer)
 
 
 urlpatterns = [

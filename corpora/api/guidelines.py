@@ -3,8 +3,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpora.models import Guidelines
 from corpora.team.guidelines import MAX_GUIDELINES, publish_guidelines
-from subjsite.accounts.access import fetch_project
+from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.rest.views import Endpoint
 
@@ -24,11 +25,16 @@ class Versions(Endpoint):
     @extend_schema(responses=GuidelinesSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The versions of the guidelines. The first is the newest, and is in force."""
-        page = self.paginate_queryset(fetch_project(self.user, slug).guidelines.select_related("author"))
-        return self.get_paginated_response(GuidelinesSerializer(page, many=True).data)
+        return self.page(fetch_project(self.user, slug).guidelines.select_related("author"), GuidelinesSerializer)
 
     @extend_schema(request=GuidelinesSerializer, responses={201: GuidelinesSerializer})
     def post(self, request: Request, slug: str) -> Response:
         project = fetch_project(self.user, slug, Role.CURATOR)
         version = publish_guidelines(project=project, author=self.user, **self.body(GuidelinesSerializer))
         return Response(GuidelinesSerializer(version).data, status=201)
+
+
+class OneVersion(Endpoint):
+    @extend_schema(responses=GuidelinesSerializer)
+    def get(self, request: Request, slug: str, pk: int) -> Response:
+        return Response(GuidelinesSerializer(fetch(self.user, Guidelines, project__slug=slug, pk=pk)).data)

@@ -1,5 +1,6 @@
 """Adding, changing and deleting one annotation, each with its line of history."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
@@ -9,9 +10,9 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from corpora.layers import layer_of
-from corpora.models import Annotation, Change, Document, Layer, ProjectScheme
+from corpora.models import Annotation, Change, Corpus, Document, Layer, ProjectScheme
 from corpora.records import GOLD, Draft
-from corpora.scheme import Scheme
+from corpora.scheme import Scheme, Slot
 from subjsite.accounts.access import require
 from subjsite.accounts.models import Role, User
 from subjsite.errors import Conflict, Refusal
@@ -19,12 +20,11 @@ from subjsite.errors import Conflict, Refusal
 State = dict[str, Any]
 
 
-def writable_layer(author: User, document: Document, *, gold: bool = False) -> Layer:
+def writable_layer(author: User, place: Document | Corpus, *, gold: bool = False) -> Layer:
     """Annotators write in their own layer. Curators may write in gold too."""
-    require(author, document.project_id, Role.CURATOR if gold else Role.ANNOTATOR)
-    if gold:
-        return Layer.objects.get(corpus=document.corpus_id, name=GOLD)
-    return layer_of(author, document.corpus_id)
+    require(author, place.project_id, Role.CURATOR if gold else Role.ANNOTATOR)
+    corpus = place.pk if isinstance(place, Corpus) else place.corpus_id
+    return Layer.objects.get(corpus=corpus, name=GOLD) if gold else layer_of(author, corpus)
 
 
 def may_write(user: User, layer: Layer, project_id: int) -> bool:
@@ -43,7 +43,7 @@ def add_annotation(
     *, author: User, document: Document, layer: Layer, request_key: UUID | None = None, **fields: Any
 ) -> Annotation:
     """A repeat of an earlier `request_key` adds nothing, and returns what the first request added."""
-    scheme = _take_turn(document.project_id)
+    scheme = take_turn(document.project_id)
     if request_key and (earlier := layer.annotations.filter(request_key=request_key).first()):
         return earlier
     annotation = Annotation(document=document, layer=layer, request_key=request_key, **fields)
@@ -55,7 +55,7 @@ def add_annotation(
 
 @transaction.atomic
 def change_annotation(*, author: User, annotation: Annotation, revision: int, **changes: Any) -> Annotation:
-    scheme = _take_turn(annotation.project_id)
+    scheme = take_turn(annotation.project_id)
     _claim(author, annotation, revision)
     before = annotation.state()
     for name, value in changes.items():
@@ -68,7 +68,7 @@ def change_annotation(*, author: User, annotation: Annotation, revision: int, **
 @transaction.atomic
 def delete_annotation(*, author: User, annotation: Annotation, revision: int) -> None:
     """Delete the annotation, and the links to it."""
-    _take_turn(annotation.project_id)
+    take_turn(annotation.project_id)
     _claim(author, annotation, revision)
     for other in _neighbours(annotation).exclude(links={}).exclude(pk=annotation.pk):
         before = other.state()
@@ -79,7 +79,7 @@ def delete_annotation(*, author: User, annotation: Annotation, revision: int) ->
     annotation.delete()
 
 
-def _take_turn(project_id: int) -> Scheme:
+def take_turn(project_id: int) -> Scheme:
     """Lock the scheme first, so that no edit slips past a rename, a deletion of its target or its own repeat."""
     return ProjectScheme.of(project_id, lock=True)
 
@@ -112,7 +112,12 @@ def _check(annotation: Annotation, scheme: Scheme, *, linked_before: dict[str, l
     if not new:
         return
     types = dict(_neighbours(annotation).filter(pk__in=[pk for _, pk in new]).values_list("pk", "type"))
-    for slot, pk in new:
+    check_targets(new, types)
+
+
+def check_targets(links: Iterable[tuple[Slot, Any]], types: Mapping[Any, str]) -> None:
+    """`types` has the type of each annotation that can be linked to."""
+    for slot, pk in links:
         if pk not in types or slot.target not in ("", types[pk]):
             wanted = slot.target or "annotation"
             raise Refusal(f"{slot.name} links to {pk}, which is no {wanted} in this document and layer.", field="links")

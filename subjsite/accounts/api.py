@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from subjsite.accounts import member_api
+from subjsite.accounts import member_api, token_api
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.accounts.projects import change_project, create_project, delete_project
@@ -12,10 +12,15 @@ from subjsite.rest.views import Endpoint, Listing
 
 
 class ProjectSerializer(serializers.ModelSerializer):
+    role = serializers.SerializerMethodField(help_text="Yours.")
+
     class Meta:
         model = Project
-        fields = ["slug", "name", "description", "blind", "first_scheme"]
+        fields = ["slug", "name", "description", "blind", "first_scheme", "role"]
         read_only_fields = ["slug", "blind"]
+
+    def get_role(self, project: Project) -> str:
+        return self.context["request"].user.role_in(project.pk)
 
 
 class SettingsSerializer(serializers.Serializer):
@@ -34,14 +39,14 @@ class Projects(Listing):
     def post(self, request: Request) -> Response:
         """Create a project, with you as its manager."""
         project = create_project(manager=self.user, **self.body(ProjectSerializer))
-        return Response(ProjectSerializer(project).data, status=201)
+        return Response(self.get_serializer(project).data, status=201)
 
 
 class OneProject(Endpoint):
     serializer_class = ProjectSerializer
 
     def get(self, request: Request, slug: str) -> Response:
-        return Response(ProjectSerializer(fetch_project(self.user, slug)).data)
+        return Response(self.get_serializer(fetch_project(self.user, slug)).data)
 
     @extend_schema(request=SettingsSerializer)
     def patch(self, request: Request, slug: str) -> Response:
@@ -49,7 +54,7 @@ class OneProject(Endpoint):
         changes = self.body(SettingsSerializer)
         if "blind" not in request.data:  # DRF reads a form without it as an unticked box
             changes.pop("blind", None)
-        return Response(ProjectSerializer(change_project(project, **changes)).data)
+        return Response(self.get_serializer(change_project(project, **changes)).data)
 
     def delete(self, request: Request, slug: str) -> Response:
         """Delete the project and all that is in it, for good."""
@@ -61,4 +66,5 @@ urlpatterns = [
     path("projects/", Projects.as_view()),
     path("projects/<str:slug>/", OneProject.as_view()),
     *member_api.urlpatterns,
+    *token_api.urlpatterns,
 ]

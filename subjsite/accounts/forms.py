@@ -1,5 +1,6 @@
 from django import forms
 
+from subjsite.accounts import tokens
 from subjsite.accounts.invitations import DAYS, MAX_DAYS
 from subjsite.accounts.models import BuiltInScheme, Role
 
@@ -37,6 +38,20 @@ class InvitationForm(RoleForm):
     days = forms.IntegerField(min_value=1, max_value=MAX_DAYS, initial=DAYS, label="Days until it expires")
 
     folded = ["days"]
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(required=False, max_length=100, label="What it is for")
+    days = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=tokens.MAX_DAYS,
+        label="Days until it expires",
+        help_text="Leave it empty for a token that lasts until you revoke it.",
+    )
+    read_only = forms.BooleanField(
+        required=False, label="Read-only", help_text="It can read and export, but not write."
+    )
 
 
 def _new_password(label: str) -> forms.CharField:

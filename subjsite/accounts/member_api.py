@@ -1,5 +1,6 @@
 """Members and invitations over REST."""
 
+from django.core.exceptions import PermissionDenied
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,8 +10,9 @@ from rest_framework.response import Response
 
 from subjsite.accounts import invitations
 from subjsite.accounts.access import fetch, fetch_project
-from subjsite.accounts.members import change_role, issue_token, members_of, remove_member
+from subjsite.accounts.members import change_role, members_of, remove_member
 from subjsite.accounts.models import Invitation, Membership, Role
+from subjsite.accounts.tokens import issue_token
 from subjsite.rest.views import Endpoint
 
 
@@ -19,6 +21,10 @@ class MemberSerializer(serializers.Serializer):
     project = serializers.CharField(source="project.slug", read_only=True)
     username = serializers.CharField(source="user.username", read_only=True)
     role = serializers.ChoiceField(Role.choices)
+
+
+class MemberFilter(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices, required=False)
 
 
 class InvitationSerializer(serializers.ModelSerializer):
@@ -50,10 +56,10 @@ class JoinedSerializer(MemberSerializer):
 
 
 class Members(Endpoint):
-    @extend_schema(responses=MemberSerializer(many=True))
+    @extend_schema(parameters=[MemberFilter], responses=MemberSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        page = self.paginate_queryset(members_of(fetch_project(self.user, slug)))
-        return self.get_paginated_response(MemberSerializer(page, many=True).data)
+        members = members_of(fetch_project(self.user, slug))
+        return self.page(members.filter(**self.query(MemberFilter)), MemberSerializer)
 
 
 class OneMember(Endpoint):
@@ -73,12 +79,13 @@ class Invitations(Endpoint):
     @extend_schema(responses=InvitationSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The invitations that can still be used."""
-        page = self.paginate_queryset(fetch_project(self.user, slug, Role.MANAGER).invitations.pending())
-        return self.get_paginated_response(InvitationSerializer(page, many=True).data)
+        return self.page(fetch_project(self.user, slug, Role.MANAGER).invitations.pending(), InvitationSerializer)
 
     @extend_schema(request=InvitationSerializer, responses={201: NewInvitationSerializer})
     def post(self, request: Request, slug: str) -> Response:
         project = fetch_project(self.user, slug, Role.MANAGER)
+        if request.auth and request.auth.expiry:
+            raise PermissionDenied("A token that expires cannot invite, since the new account would outlast it.")
         invitation, link = invitations.invite(project=project, author=self.user, **self.body(InvitationSerializer))
         return Response({**InvitationSerializer(invitation).data, "link": request.build_absolute_uri(link)}, status=201)
 

@@ -1,9 +1,8 @@
-"""Who belongs to a project, and their API tokens."""
+"""Who belongs to a project."""
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from knox.models import AuthToken
 
 from subjsite.accounts.models import Membership, Project, Role, User
 from subjsite.errors import Refusal
@@ -69,8 +68,3 @@ def _step_down(member: Membership) -> None:
         raise Refusal(f"{member.user} is the only manager. Make someone else a manager first.", field="role")
     # A link that they kept would let them back in.
     member.project.invitations.filter(created_by=member.user_id).delete()
-
-
-def issue_token(user: User) -> str:
-    """Make an API token. Only its hash is stored, so this is the one time that it can be shown."""
-    return AuthToken.objects.create(user)[1]

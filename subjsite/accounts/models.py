@@ -7,6 +7,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from knox.models import AuthToken
 
 M = TypeVar("M", bound=models.Model)
 
@@ -125,3 +126,12 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation to {self.project} as {self.role}"
+
+
+class TokenTerms(AuthToken):
+    """What knox does not store about a token. A token without this row can do all that its user can."""
+
+    token = models.OneToOneField(AuthToken, models.CASCADE, parent_link=True, primary_key=True, related_name="terms")
+    name = models.CharField(max_length=100, blank=True)
+    read_only = models.BooleanField(default=False)
+    made_with = models.ForeignKey(AuthToken, models.CASCADE, null=True, related_name="+")

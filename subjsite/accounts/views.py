@@ -4,15 +4,15 @@ from django.contrib.auth.decorators import login_not_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from knox.models import AuthToken
 
 from subjsite.accounts import projects
 from subjsite.accounts.access import fetch_project
-from subjsite.accounts.forms import ConfirmForm, NewProjectForm, SettingsForm
-from subjsite.accounts.members import issue_token
+from subjsite.accounts.forms import ConfirmForm, NewProjectForm, SettingsForm, TokenForm
 from subjsite.accounts.models import Project, Role, User
 from subjsite.accounts.signin import tokens
+from subjsite.accounts.tokens import issue_token, revoke_token, tokens_of
 from subjsite.pages import SignedIn, bound, project_page, submit
 
 
@@ -59,9 +59,10 @@ def delete_project(request: SignedIn, slug: str) -> HttpResponse:
 
 @never_cache
 def account(request: SignedIn) -> HttpResponse:
-    own = AuthToken.objects.filter(user=request.user)
     if key := request.POST.get("revoke"):
-        own.filter(token_key=key).delete()
+        revoke_token(request.user, key)
         return redirect("account")
-    token = issue_token(request.user) if request.method == "POST" else None
-    return render(request, "accounts/account.html", {"tokens": own.order_by("created"), "new_token": token})
+    form = bound(TokenForm, request)
+    token = issue_token(request.user, **form.cleaned_data) if form.is_valid() else None
+    context = {"tokens": tokens_of(request.user), "new_token": token, "now": timezone.now()}
+    return render(request, "accounts/account.html", context | {"form": TokenForm() if token else form})

@@ -6,9 +6,10 @@ from rest_framework.response import Response
 
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
-from subjsite.jobs.models import Job, unserved_queues
+from subjsite.jobs.kinds import KINDS
+from subjsite.jobs.models import Job, State, unserved_queues
 from subjsite.jobs.queueing import cancel_job, retry_job
-from subjsite.rest.views import Blinding, Detail, Endpoint, ProjectListing
+from subjsite.rest.views import Blinding, Detail, Endpoint, ProjectFilter, ProjectListing
 
 
 class JobSerializer(Blinding):
@@ -46,9 +47,20 @@ def accepted(job: Job) -> Response:
     return Response(JobDetailSerializer(job).data, status=202, headers={"Location": f"/api/v1/jobs/{job.pk}/"})
 
 
+class JobFilter(ProjectFilter):
+    state = serializers.ChoiceField(State.choices, required=False)
+    kind = serializers.CharField(required=False, help_text="Such as `import` or `train`.")
+
+    def validate_kind(self, kind: str) -> str:
+        if kind not in KINDS:
+            raise serializers.ValidationError(f"Choose from: {', '.join(sorted(KINDS))}.")
+        return kind
+
+
 class Jobs(ProjectListing):
     """Jobs, newest first."""
 
+    filters = JobFilter
     queryset = Job.objects.listed().select_related("project")
     serializer_class = JobSerializer
 

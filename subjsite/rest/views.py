@@ -3,13 +3,15 @@
 from typing import Any, cast
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
 from rest_framework.generics import GenericAPIView, ListAPIView, RetrieveAPIView
-from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer, ModelSerializer
+from rest_framework.serializers import BaseSerializer, ModelSerializer, Serializer
 
-from subjsite.accounts.models import User
+from subjsite.accounts.models import Project, User
+from subjsite.errors import Refusal
+from subjsite.rest.paging import Paging
+from subjsite.wording import listed
 
 
 class Blinding(ModelSerializer):
@@ -25,6 +27,9 @@ class Blinding(ModelSerializer):
 
 
 class Endpoint(GenericAPIView):
+    stores_nothing = False  # if true, a read-only token may POST
+    filters_read: tuple[str, ...] = ()
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
@@ -37,8 +42,25 @@ class Endpoint(GenericAPIView):
     def body(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
         return _validated(serializer(data=self.request.data))
 
-    def query(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
-        return _validated(serializer(data=self.request.query_params))
+    def query(self, serializer: type[Serializer]) -> dict[str, Any]:
+        filters = serializer(data=self.request.query_params)
+        self.filters_read += tuple(filters.fields)
+        return _validated(filters)
+
+    def page(self, rows: Any, serializer: type[BaseSerializer]) -> Response:
+        shown = serializer(self.paginate_queryset(rows), many=True, context={"request": self.request})
+        return self.get_paginated_response(shown.data)
+
+    def get_paginated_response(self, data: Any) -> Response:
+        """Refuse a misspelt filter, whose answer would pass for a narrowed list."""
+        known = [*self.filters_read, *Paging._declared_fields]
+        for name in self.request.query_params.keys() - {*known, "format"}:
+            raise Refusal(f"This list has no filter “{name}”. It takes: {listed(known, 30)}.")
+        return super().get_paginated_response(data)
+
+
+class ProjectFilter(Serializer):
+    project = serializers.CharField(required=False, allow_blank=True, help_text="A project's slug.")
 
 
 class Listing(Endpoint, ListAPIView):
@@ -46,15 +68,17 @@ class Listing(Endpoint, ListAPIView):
 
 
 class ProjectListing(Listing):
-    """A list of rows from all the caller's projects, which `?project=` narrows to one."""
+    """A list of rows from all the caller's projects."""
 
-    @extend_schema(parameters=[OpenApiParameter("project", description="A project's slug.")])
-    def get(self, request: Request) -> Response:
-        return self.list(request)
+    filters: type[ProjectFilter] = ProjectFilter  # each of its other fields names a column
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
-        slug = self.request.query_params.get("project")
-        return queryset.filter(project__slug=slug) if slug else queryset
+        wanted = {name: value for name, value in self.query(self.filters).items() if value}
+        if slug := wanted.get("project"):
+            wanted["project"] = Project.objects.visible_to(self.user).filter(slug=slug).first()
+            if not wanted["project"]:
+                raise Refusal(f"You are in no project whose slug is “{slug}”.", field="project")
+        return queryset.filter(**wanted)
 
 
 class Detail(Endpoint, RetrieveAPIView):
