@@ -1,7 +1,6 @@
 """GATE's XML. A file is a document, and each of its annotation sets is a layer."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
 from corpora.formats import xmlfiles
 from corpora.formats.files import File, names_of, report_others
@@ -14,8 +13,9 @@ from corpora.formats.mpqa.conventions import (
     tidied,
 )
 from corpora.formats.report import Report, at
+from corpora.formats.works import IMPORTED, add_layer
 from corpora.formats.xmlfiles import Element
-from corpora.records import GOLD, LABEL_TYPES, MAX_LABEL, SENTENCE, Draft, LayerState, Record, Span
+from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, Record, Span
 from corpora.scheme import check_imported
 from subjsite.errors import Refusal
 
@@ -122,10 +122,7 @@ def _add_layers(record: Record, sets: dict[str, list[Draft]], report: Report) ->
         layer = GOLD if name == gold else name
         if layer != name:
             report.note(f"The annotation set “{name}” was read as gold.")
-        # Beside named sets, the default one holds leftovers, and is nobody's reading of the document.
-        finished = layer != DEFAULT_SET and any(draft.type not in LABEL_TYPES for draft in drafts)
-        record.layers[layer] = LayerState(GOLD if name == gold else "imported", datetime.now(UTC) if finished else None)
         resolve_links(drafts, record.name, report)
-        for draft in drafts:
-            draft.layer = layer
-        record.annotations += drafts
+        add_layer(record, layer, IMPORTED, drafts)
+        if layer == DEFAULT_SET:  # beside named sets it holds leftovers, and is nobody's reading of the document
+            record.layers[layer].completed = None

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corpora.formats import xmlfiles
+from corpora.formats.countings import UTF16, converted
 from corpora.formats.files import File
-from corpora.formats.report import Report, at
+from corpora.formats.report import Report, at, place
 from corpora.formats.uima.typesystem import CUSTOM, MACHINERY, TypeSystem, is_sentence, short_name, type_name
 from corpora.formats.xmlfiles import Element
-from corpora.records import MAX_LABEL, SENTENCE, Draft, Span, check_span
+from corpora.records import MAX_LABEL, SENTENCE, Draft, Span
 from corpora.scheme import check_imported
 from subjsite.errors import Refusal
 
@@ -22,7 +23,7 @@ NOT_FEATURES = (ID, "sofa", "begin", "end")
 ENDS = ("Governor", "Dependent")  # of a relation
 PLAIN = re.compile(r"uima\.cas\.(String|Boolean|Byte|Short|Integer|Long|Float|Double)(Array|List)?")
 NUMBERS = {"Byte": int, "Short": int, "Integer": int, "Long": int, "Float": float, "Double": float}
-BEYOND_UTF16 = re.compile("[\U00010000-\U0010ffff]")
+OFFSET = re.compile("[0-9]{1,12}")
 UNTYPED = "Without a type system, features were read as texts, and only relations and slots as links."
 LOST_LINKS = "Links to something that was skipped, which were dropped"
 
@@ -55,20 +56,22 @@ class _Reader:
         self.sofa, self.cas = sofa.get(ID), Cas(sofa.get("sofaString", ""))
         if others := len(sofas) - 1:
             report.warn("Texts of further views that were skipped", file.name, count=others)
-        # Where each character that takes two of Java's units begins, counted in those units.
-        self.wide = [match.start() + before for before, match in enumerate(BEYOND_UTF16.finditer(self.cas.text))]
 
     def read(self) -> Cas:
+        elements = [e for e in self.root if e.get("sofa") and e.tag != VIEW and self._is_kept(e)]
         drafts: dict[Any, Draft] = {}
-        for element in self.root:
-            if element.get("sofa") and element.tag != VIEW and (draft := self._structure(element)):
-                if draft.id in drafts:
-                    raise Refusal(f"{self.file.name}: Two annotations have the xmi:id “{draft.id}”.")
-                drafts[draft.id] = draft
+        for element, span in zip(elements, self._spans(elements), strict=True):
+            if is_sentence(kind := type_name(element.tag)):
+                self.cas.sentences.add(span)
+            elif (id := element.get(ID)) in drafts:
+                raise Refusal(f"{self.file.name}: Two annotations have the xmi:id “{id}”.")
+            else:
+                with at(self.file.name, element.sourceline):
+                    drafts[id] = self._draft(element, kind, span)
         self.cas.drafts = _linked(drafts, self.file, self.report)
         return self.cas
 
-    def _structure(self, element: Element) -> Draft | None:
+    def _is_kept(self, element: Element) -> bool:
         kind = type_name(element.tag)
         if element.get("sofa") != self.sofa:
             self.report.warn("Annotations of further views that were skipped", self.file.name)
@@ -79,21 +82,21 @@ class _Reader:
         elif element.get("begin") is None and element.get("end") is None:
             self.report.warn(f"{short_name(kind)} annotations, which mark no words, that were skipped", self.file.name)
         else:
-            with at(self.file.name, element.sourceline):
-                span = self._offset(element, "begin"), self._offset(element, "end")
-                check_span(*span, len(self.cas.text))
-                if not is_sentence(kind):
-                    return self._draft(element, kind, span)
-                self.cas.sentences.add(span)
-        return None
+            return True
+        return False
 
-    def _offset(self, element: Element, name: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,12}", value := element.get(name, "0")):
-            raise Refusal(f"{name} must be a whole number from 0 up, but is “{value[:40]}”.")
-        before = bisect_left(self.wide, offset := int(value))
-        if before and self.wide[before - 1] == offset - 1:
-            raise Refusal(f"{name} {offset} lies in the middle of a character. UIMA's offsets count UTF-16 units.")
-        return offset - before
+    def _spans(self, elements: list[Element]) -> list[Span]:
+        given = [(_offset(element, "begin"), _offset(element, "end")) for element in elements]
+        if (spans := converted(self.cas.text, given, [UTF16])) is not None:
+            return spans
+        first = bisect_left(
+            range(len(given)), True, key=lambda n: not converted(self.cas.text, given[: n + 1], [UTF16])
+        )
+        element = elements[first]
+        raise Refusal(
+            f"{place(self.file.name, element.sourceline)}: The span {element.get('begin')} to {element.get('end')} "
+            "does not lie on whole characters of the text. UIMA's offsets count UTF-16 units."
+        )
 
     def _draft(self, element: Element, kind: str, span: Span) -> Draft:
         draft = Draft(SENTENCE if kind == f"{CUSTOM}Sentence" else short_name(kind), *span, id=element.get(ID))
@@ -129,6 +132,11 @@ class _Reader:
                 slot, id = link.get("role", "").strip()[:MAX_LABEL] or name, link.get("target", "0")
             if id != "0":  # UIMA's null
                 draft.links.setdefault(slot, []).append(id)
+
+
+def _offset(element: Element, name: str) -> int:
+    """One that is no number gives a place outside every text."""
+    return int(value) if OFFSET.fullmatch(value := element.get(name, "0")) else -1
 
 
 def _texts(element: Element, name: str) -> str:

@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
@@ -15,7 +14,8 @@ from corpora.formats.files import File, names_of, report_others
 from corpora.formats.report import Report, at
 from corpora.formats.uima.cas import Cas, read_cas, title_of
 from corpora.formats.uima.typesystem import ROOT_TAG, TypeSystem
-from corpora.records import GOLD, LABEL_TYPES, MAX_LABEL, LayerState, Record
+from corpora.formats.works import IMPORTED, add_layer, has_expressions
+from corpora.records import GOLD, MAX_LABEL, Record
 from subjsite.errors import Refusal
 from subjsite.jsontext import load_json
 
@@ -59,10 +59,15 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
             cas = _unzipped(file, report) if file.suffix == ".zip" else read_cas(file, types, report)
             by_text[cas.text][layer] = cas
         if len(by_text) > 1:
-            report.warn("Documents that were imported more than once, because their files differ in the text", name)
+            report.warn("Documents whose files differ in the text, and were imported apart", name)
+        unrelated = not project and len(by_text) == len(own) > 1  # they only share a title or a folder
         for layers in by_text.values():
-            with at(own[next(iter(layers))].name):
-                record = _record(name, layers, finished, report)
+            layer, cas = next(iter(layers.items()))
+            with at(own[layer].name):
+                if unrelated:
+                    record = _record(f"{name}/{layer}", {GOLD: cas}, finished, report)
+                else:
+                    record = _record(name, layers, finished, report)
             yield record
 
 
@@ -132,14 +137,9 @@ def _record(name: str, layers: dict[str, Cas], finished: Finished, report: Repor
     for layer, cas in layers.items():
         if cas.sentences - sentences:
             report.warn("Layers whose own sentence boundaries were skipped", f"{name}: {layer}")
-        if finished is None:
-            complete = layer != INITIAL and any(draft.type not in LABEL_TYPES for draft in cas.drafts)
-        else:
-            complete = (name, layer) in finished
+        complete = layer != INITIAL and has_expressions(cas.drafts) if finished is None else (name, layer) in finished
         if complete or cas.drafts:
-            kind = GOLD if layer == GOLD else "imported"
-            record.layers[layer] = LayerState(kind, datetime.now(UTC) if complete else None)
-        for draft in cas.drafts:
-            draft.layer = layer
-        record.annotations += cas.drafts
+            add_layer(record, layer, IMPORTED, cas.drafts, finished=complete)
+            if not complete:
+                record.layers[layer].completed = None
     return record
