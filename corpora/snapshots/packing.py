@@ -26,6 +26,7 @@ class Setting:
 
     name: str
     project: str
+    description: str
     corpus: str
     at: datetime
     scheme: Scheme
@@ -36,7 +37,8 @@ class Setting:
     def disguised(self, disguise: Disguise) -> Self:
         """Prose gets no pseudonyms: "ask person-2, who leads the project" would say who that is."""
         prose: dict[str, Any] = {
-            field: disguise.names.replaced(getattr(self, field), True) for field in ("project", "corpus", "guidelines")
+            field: disguise.names.replaced(getattr(self, field), True)
+            for field in ("project", "description", "corpus", "guidelines")
         }
         return replace(self, **prose, scheme=disguise.scheme(self.scheme), pseudonymous=True)
 
@@ -53,6 +55,7 @@ def card_of(setting: Setting, records: IO[bytes]) -> tuple[dict[str, Any], str]:
     card = {
         "name": setting.name,
         "project": setting.project,
+        "description": setting.description,
         "corpus": setting.corpus,
         "created_at": setting.at,
         "pseudonymous": setting.pseudonymous,

@@ -40,7 +40,8 @@ def one_moment() -> Iterator[None]:
 def setting_of(corpus: Corpus, name: str) -> Setting:
     scheme, guidelines = ProjectScheme.of(corpus.project_id), corpus.project.guidelines.first()
     text, written = (guidelines.text, guidelines.created_at) if guidelines else ("", None)
-    return Setting(name, corpus.project.name, corpus.name, timezone.now().replace(microsecond=0), scheme, text, written)
+    project, now = corpus.project, timezone.now().replace(microsecond=0)
+    return Setting(name, project.name, project.description, corpus.name, now, scheme, text, written)
 
 
 def disguise_for(corpus: Corpus, credited: Iterable[str] = ()) -> Disguise:
@@ -59,10 +60,10 @@ def _known_names(corpus: Corpus, key: Mapping[str, str]) -> Iterator[tuple[str, 
     """Everyone whom the project knows, by every name. Those without a layer in this corpus get no pseudonym."""
     project, accounts = corpus.project, {}
     layers = Layer.objects.filter(corpus__project=project, kind__in=PEOPLE)
-    for name, user, its_corpus in layers.values_list("name", "user", "corpus"):
+    for name, account, its_corpus in layers.values_list("name", "user", "corpus"):
         yield name, key.get(name, HIDDEN)
         if its_corpus == corpus.pk:
-            accounts[user] = key.get(name, HIDDEN)
+            accounts[account] = key.get(name, HIDDEN)
     involved = Q(pk__in=project.memberships.values("user")) | Q(pk__in=layers.values("user"))
     involved |= Q(pk__in=project.guidelines.values("author"))
     for user in User.objects.filter(involved):

@@ -14,7 +14,6 @@ from corpora.snapshots.names import HIDDEN
 from subjsite.wording import counted
 
 Data = dict[str, Any]
-WHOSE = {"gold": "gold", "annotator": "a person", "imported": "a person", "model": "a model"}
 MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]")
 
 
@@ -29,6 +28,8 @@ def _contents(card: Data) -> Iterator[str]:
         f"The corpus “{card['corpus']}” of the project “{card['project']}”, as it stood on "
         f"{card['created_at']:%Y-%m-%d at %H:%M:%S} UTC."
     )
+    if card["description"].strip():
+        yield _text(f"About the project: {card['description']}")
     yield "## Contents"
     totals = ("documents", "sentences", "characters", "annotations")
     yield _table([name.title() for name in totals], [[card[name] for name in totals]])
@@ -45,7 +46,7 @@ def _layers(card: Data) -> Iterator[str]:
     yield f"It has layers of {counted(len(card['annotators']), 'annotator')}. " + (
         _text(f"These layers are a model's predictions, not people's work: {models}.")
         if models
-        else "No layer is a model's."
+        else "No layer is marked as a model's."
     )
     if card["pseudonymous"]:
         yield _text(
@@ -54,8 +55,8 @@ def _layers(card: Data) -> Iterator[str]:
             "The documents' texts are unchanged."
         )
     if layers := card["layers"]:
-        rows = ([it["name"], WHOSE[it["kind"]], it["documents"], it["completed"], it["annotations"]] for it in layers)
-        yield _table(["Layer", "Made by", "Documents", "With expressions finished", "Annotations"], rows)
+        rows = ([it["name"], it["kind"], it["documents"], it["completed"], it["annotations"]] for it in layers)
+        yield _table(["Layer", "Kind", "Documents", "With expressions finished", "Annotations"], rows)
     if card["types"]:
         by_type = (
             [kind, it["name"], it["types"][kind]] for kind in card["types"] for it in layers if kind in it["types"]
