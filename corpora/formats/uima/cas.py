@@ -1,6 +1,5 @@
 """One XMI file: a text, its sentences, and one person's annotations."""
 
-import math
 import re
 from bisect import bisect_left
 from contextlib import suppress
@@ -61,7 +60,7 @@ class _Reader:
         elements = [e for e in self.root if e.get("sofa") and e.tag != VIEW and self._is_kept(e)]
         drafts: dict[Any, Draft] = {}
         for element, span in zip(elements, self._spans(elements), strict=True):
-            if is_sentence(kind := type_name(element.tag)):
+            if is_sentence(kind := type_name(str(element.tag))):
                 self.cas.sentences.add(span)
             elif (id := element.get(ID)) in drafts:
                 raise Refusal(f"{self.file.name}: Two annotations have the xmi:id “{id}”.")
@@ -72,7 +71,7 @@ class _Reader:
         return self.cas
 
     def _is_kept(self, element: Element) -> bool:
-        kind = type_name(element.tag)
+        kind = type_name(str(element.tag))
         if element.get("sofa") != self.sofa:
             self.report.warn("Annotations of further views that were skipped", self.file.name)
         elif MACHINERY.fullmatch(kind) and not is_sentence(kind):
@@ -124,7 +123,7 @@ class _Reader:
             draft.attributes[name] = _typed(value, short_name(declared))
             return
         ids = value.split()
-        if len(found) == 1 and type_name(found[0].tag) == "uima.cas.FSArray":
+        if len(found) == 1 and type_name(str(found[0].tag)) == "uima.cas.FSArray":
             ids = found[0].get("elements", "").split()
         for id in ids:
             slot, link = name, self.by_id.get(id)
@@ -146,8 +145,8 @@ def _texts(element: Element, name: str) -> str:
 def _typed(value: str, kind: str) -> Any:
     if kind == "Boolean":
         return value == "true"
-    with suppress(KeyError, ValueError, OverflowError):
-        if math.isfinite(number := NUMBERS[kind](value)):
+    with suppress(KeyError, ValueError):
+        if abs(number := NUMBERS[kind](value)) < 2**63:  # JSON holds no more, and no NaN
             return number
     return value
 
