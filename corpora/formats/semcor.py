@@ -39,16 +39,17 @@ def _document(context: Element, file: File, report: Report) -> Record:
     tags: list[Draft] = []
     start, paragraph = 0, None
     for sentence in context.iter("s"):
-        if not (words := [word for word in sentence if word.text and not word.text.isspace()]):
+        words = {word: token for word in sentence if (token := (word.text or "").replace("_", " ").strip())}
+        if not words:
             continue
         if sentences:
             pieces.append(" " if sentence.getparent() is paragraph else "\n\n")
             start = sentences[-1][1] + len(pieces[-1])
         paragraph = sentence.getparent()
-        text, spans = joined([(word.text or "").strip().replace("_", " ") for word in words], start)
+        text, spans = joined(list(words.values()), start)
         pieces.append(text)
         sentences.append((start, start + len(text)))
-        tags += _tags(words, spans, file, report)
+        tags += _tags(list(words), spans, file, report)
     path = PurePosixPath(file.name)
     with at(file.name):
         record = tagged_record(context.get("filename") or path.stem, "".join(pieces), tags, WORDNET)

@@ -7,7 +7,7 @@ from corpora.records import GOLD, SENSE, Draft, LayerState, Record, Span
 
 INVENTORY = "sense_inventory"  # the key in a document's metadata
 WORDNET, SENSEVAL = "wordnet", "senseval"  # sense keys, or a lexical sample's own names
-POSITION = re.compile(r"\((a|p|ip)\)(?=:\d\d$)")  # on an adjective in older keys: only%5:00:00:single(a):00
+POSITION = re.compile(r"\((a|p|ip)\)(?=:\d\d)")  # on an adjective in older keys: only%5:00:00:single(a):00
 # By Senseval's letter, and by the digit that follows the % of a sense key.
 PARTS_OF_SPEECH = {
     code: name for name, codes in {"noun": "n1", "verb": "v2", "adj": "aj35", "adverb": "r4"}.items() for code in codes
@@ -15,7 +15,7 @@ PARTS_OF_SPEECH = {
 
 
 def sense_tag(span: Span, keys: Iterable[str], lemma: str, pos_code: str, fragments: Sequence[Span]) -> Draft:
-    attributes = {"key": " ".join(dict.fromkeys(POSITION.sub("", key) for key in keys))}
+    attributes = {"key": POSITION.sub("", " ".join(dict.fromkeys(keys)))}
     if lemma:
         attributes["lemma"] = lemma
     if pos_code in PARTS_OF_SPEECH:

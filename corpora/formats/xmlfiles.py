@@ -16,7 +16,7 @@ from subjsite.errors import Refusal
 Element = etree._Element
 
 MAX_TREE = 200 * 2**20  # for a file that is held whole, which takes several times its size
-SNIFFED = 2**14
+SNIFFED, STEP = 2**14, 2**9  # bytes in all, and at a time
 OPTIONS: dict[str, Any] = {
     "resolve_entities": "internal",
     "load_dtd": False,
@@ -31,8 +31,11 @@ def root_tag(file: File) -> str:
     """The name of the first element, without its namespace, or "" if the file does not begin as XML."""
     parser = etree.XMLPullParser(["start"], recover=True, **OPTIONS)
     with file.open() as stream, suppress(etree.XMLSyntaxError):
-        parser.feed(stream.read(SNIFFED))
-    return next((local_name(element) for _, element in parser.read_events()), "")
+        for _ in range(SNIFFED // STEP):
+            parser.feed(stream.read(STEP))
+            for _, element in parser.read_events():
+                return local_name(element)
+    return ""
 
 
 def local_name(element: Element) -> str:

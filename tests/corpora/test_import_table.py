@@ -10,6 +10,7 @@ from openpyxl import Workbook
 
 from corpora.formats import columns, files, grids, read_corpus, table
 from corpora.formats.columns import Columns
+from corpora.formats.csv_tables import write_sentences
 from corpora.formats.report import Report
 from subjsite.errors import Refusal
 from subjsite.spreadsheets import as_csv
@@ -153,6 +154,16 @@ def test_cells_that_were_guarded_against_spreadsheets_are_read_as_they_were(read
     assert [record.text for record in records] == texts
     assert labels(records) == [{"gold": {"label": "-1"}}] * 5
     assert "lost the apostrophe" in warnings
+
+
+def test_an_export_of_sentences_imports_again(read):
+    def essence(records):
+        return [(record.text, record.split) for record in records], labels(records)
+
+    first, _ = read('text,label,annotator,split\n"- No,\n😀.",S,ann,dev\n"- No,\n😀.",O,bo,dev\nFine.,O,bo,test\n')
+    exported = b"".join(write_sentences(first, Report()))
+    assert essence(read(exported, annotator="layer")[0]) == essence(first)
+    assert "choose “layer” as the annotator column" in read(exported)[1]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])

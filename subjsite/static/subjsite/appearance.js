@@ -35,6 +35,8 @@ export function markOf(annotation, scheme) {
     return { ...mark, colour: VERDICT_COLOURS[verdict], label: verdict === "subjective" ? "SUBJ" : "OBJ", classes: [`in-${verdict}`] };
   }
   if (type === "sense" && verdict) return { ...mark, underline: true, label: verdict === "subjective" ? "S" : "O" };
+  // SemCor tags every second word, and a label on each would bury the text.
+  if (type === "sense" && attributes.key && annotation.start < annotation.end) return { ...mark, underline: true };
   const dots = "•".repeat(own(DOTS, attributes.intensity) ?? 0);
   return { ...mark, underline: true, label: [shortName(type), polaritySign(attributes), dots].filter(Boolean).join(" ") };
 }
