@@ -21,6 +21,9 @@ def _matches(pattern: str, width: Callable[[str], int]) -> Odd:
 def _graphemes(text: str) -> Iterable[tuple[Span, int]]:
     import regex
 
+    # Splitting is slow, and most texts have no character that can join another.
+    if not regex.search(r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}]", "".join(set(text))):
+        return ()
     return ((match.span(), 1) for match in regex.finditer(r"\X", text) if len(match[0]) > 1)
 
 

@@ -32,8 +32,8 @@ def looks_like(files: list[File], fits: Callable[[Object], bool]) -> bool:
 
 def _peek(file: File, fits: Callable[[Object], bool]) -> list[bool]:
     found = []
-    for _, data, _ in islice(_objects(file), PEEK):
-        found.append(fits(data))
+    for _, source, _ in islice(_sources(file), PEEK):
+        found.append(isinstance(data := json.loads(source), dict) and fits(data))
         if found[-1]:
             break
     return found
@@ -44,14 +44,16 @@ def objects(files: list[File], report: Report) -> Iterator[tuple[File, int, int,
     files = of_kind(files, jsonl.SUFFIXES, report)
     total, before = sum(file.size for file in files), 0
     for file in files:
-        for number, (line, data, position) in enumerate(_objects(file), start=1):
+        for number, (line, source, position) in enumerate(_sources(file), start=1):
+            with at(file.name, line):
+                data = _checked(source)
             report.progress = (before + position) / total
             yield file, line, number, data
         before += file.size
 
 
-def _objects(file: File) -> Iterator[tuple[int, Object, int]]:
-    """Each object with its line and how many bytes have been read."""
+def _sources(file: File) -> Iterator[tuple[int, str, int]]:
+    """Each object's line, its JSON, and how many bytes have been read."""
     with file.open() as stream:
         text = jsonl.decoded(stream)
         buffer, start, line, open_lists, more = "", 0, 1, 0, "."
@@ -62,9 +64,7 @@ def _objects(file: File) -> Iterator[tuple[int, Object, int]]:
             if start == len(buffer) and not more:
                 break
             if end := _end_of_object(buffer, start, file, line, is_last=not more):
-                with at(file.name, line):
-                    data = _checked(buffer[start:end])
-                yield line, data, stream.tell()
+                yield line, buffer[start:end], stream.tell()
                 start, line = end, line + buffer.count("\n", start, end)
             elif len(buffer) - start > jsonl.MAX_LINE:
                 limit = f"{jsonl.MAX_LINE:,} characters"
@@ -81,8 +81,8 @@ def _end_of_object(buffer: str, start: int, file: File, line: int, *, is_last: b
     try:
         return json.JSONDecoder().raw_decode(buffer, start)[1]
     except json.JSONDecodeError as error:
-        cut_off = error.pos > len(buffer) - LONGEST_TOKEN or error.msg.startswith("Unterminated")
-        if cut_off and not is_last:
+        cut_off = error.pos == len(buffer) or error.msg.startswith("Unterminated")
+        if not is_last and (cut_off or error.pos > len(buffer) - LONGEST_TOKEN):
             return None
         where = place(file.name, line + buffer.count("\n", start, error.pos))
         cause = error.msg.removesuffix(" at").removesuffix(" starting") + "." + " The file may be truncated." * cut_off

@@ -64,7 +64,10 @@ def has_expressions(drafts: Iterable[Draft]) -> bool:
 
 def keep_labelled_sentences(record: Record) -> None:
     """Sentence labels that cover the text give its boundaries, or the parser could cut through them."""
-    spans = sorted({(draft.start, draft.end) for draft in record.annotations if draft.type == SENTENCE})
+    labels = [draft for draft in record.annotations if draft.type == SENTENCE]
+    if has_expressions(record.annotations):  # a topic or a remark must not make an annotated article one sentence
+        labels = [draft for draft in labels if "subjectivity" in draft.attributes]
+    spans = sorted({(draft.start, draft.end) for draft in labels})
     gaps = pairwise([(0, 0), *spans, (len(record.text), 0)])
     if all(end <= start and not record.text[end:start].strip() for (_, end), (start, _) in gaps):
         record.sentences = spans

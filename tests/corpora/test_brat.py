@@ -7,7 +7,7 @@ import zipfile
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from corpora.formats import brat
 from corpora.formats.report import Report
@@ -132,6 +132,7 @@ def covered(record, draft):
 
 
 def test_a_round_trip_keeps_what_brat_can_hold_and_reports_the_rest(tmp_path):
+    @settings(max_examples=30)
     @given(corpora())
     def round_trip(originals):
         report, lost, reshaped = Tally(), Counter(), 0

@@ -67,6 +67,11 @@ def test_categories_are_sentence_labels_and_finish_nothing(saved, labels, expect
     assert (records[0].sentences, records[0].layers["gold"].completed) == ([(0, 27)], None)
 
 
+def test_a_topic_does_not_make_a_text_with_spans_one_sentence(saved):
+    [record], _ = read(saved({"text": TEXT, "cats": ["tax"], "entities": [[0, 7, "agent"]]}))
+    assert (len(record.annotations), record.sentences) == (2, None)
+
+
 @pytest.mark.parametrize(("start", "warning"), [(6, "UTF-16 units"), (4, None), (2, "graphemes")])
 def test_doccanos_offsets_are_counted_so_that_they_cut_no_word(saved, start, warning):
     [record], warnings = read(saved({"text": "👩‍🔬 denounced everything", "label": [[start, start + 9, "x"]]}))

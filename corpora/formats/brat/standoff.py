@@ -12,12 +12,13 @@ from corpora.records import Draft
 from subjsite.errors import Refusal
 
 NOTE, BRAT_NOTE = "note", "AnnotatorNotes"
+ID = r"[^\s:]+"
 OFFSETS = r"[0-9]{1,12} +[0-9]{1,12}"
 # By the first character of the id, and in the order in which they are read: a line may name one further down.
 SHAPES = {
     "T": (rf"(\S+) +({OFFSETS}(?: *; *{OFFSETS})*)(?:\s(.*))?", "a type, a start, an end and the words"),
-    "E": (r"(\S+):(\S+)((?:\s+\S+:\S+)*)\s*", "Type:trigger and Role:id pairs"),
-    "R": (r"(\S+) +(\S+):(\S+) +(\S+):(\S+)\s*", "a type and two Role:id pairs"),
+    "E": (rf"(\S+):({ID})((?:\s+\S+:{ID})*)\s*", "Type:trigger and Role:id pairs"),
+    "R": (rf"(\S+) +(\S+):({ID}) +(\S+):({ID})\s*", "a type and two Role:id pairs"),
     "*": (r"(\S+)((?: +\S+)+)\s*", "a type and ids"),
     "A": (r"(\S+) +(\S+)\s*(.*)", "a name, an id and perhaps a value"),
     "M": (r"(\S+) +(\S+)\s*(.*)", "a name and an id"),

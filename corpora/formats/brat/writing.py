@@ -31,7 +31,8 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
 def _members(records: Iterable[Record], report: Report) -> Iterator[tuple[str, bytes]]:
     paths, conf = Paths(report), Conf()
     folder_paths = Paths(Report())  # the list of layers keeps their names, so a renamed folder loses nothing
-    folder_paths.of(CONF), folder_paths.of(LAYERS_FILE)
+    for taken in (CONF, LAYERS_FILE):
+        folder_paths.of(taken)
     folders: dict[str, tuple[str, str]] = {}
     for record in records:
         path, warn = paths.of(record.name), partial(report.warn, place=record.name)
