@@ -19,8 +19,10 @@ def guard(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
-            limit = f"{settings.MAX_UPLOAD_BYTES / 2**30:g} GB"
-            return JsonResponse({"detail": f"An upload can be {limit} at most. Split the file."}, status=413)
+            message = f"An upload can be {settings.MAX_UPLOAD_BYTES / 2**30:g} GB at most. Zip or split the file."
+            if request.path.startswith("/api/"):
+                return JsonResponse({"detail": message}, status=413)
+            return HttpResponse(message, "text/plain", status=413)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return JsonResponse({"detail": "The address holds a NUL character."}, status=400)
         response = get_response(request)

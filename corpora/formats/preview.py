@@ -102,6 +102,8 @@ def _excerpt(record: Record) -> dict[str, Any]:
     first = min((draft.start for draft in record.annotations if draft.start < draft.end), default=0)
     offset = 0 if first < EXCERPT - LEAD else record.text.find(" ", first - LEAD, first) + 1 or first
     text = record.text[offset : offset + EXCERPT]
+    if offset + EXCERPT < len(record.text):
+        text = text[: text.rfind(" ", EXCERPT - LEAD) + 1 or EXCERPT]
 
     def cut(start: int, end: int) -> list[int]:
         return [start - offset, min(end - offset, len(text))]

@@ -10,7 +10,8 @@ from corpora.formats import check_format, read_corpus
 from corpora.formats.columns import Columns
 from corpora.formats.report import Report
 from corpora.formats.single_source import check_layer, into_layer
-from corpora.importing.staging import Stage, discard_staged
+from corpora.importing.discarding import discard_staged
+from corpora.importing.staging import Stage
 from corpora.models import Layer
 from corpora.records import Record
 from subjsite.accounts.projects import clean_name

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from corpora.additions import Held, Plan, plan_addition
 from corpora.models import Annotation, Change, Completion, Document
-from corpora.records import LABEL_TYPES, Draft
+from corpora.records import LABEL_TYPES, Draft, Record
 from corpora.storing import store_annotations, store_completions
 from subjsite.database import update_rows
 from subjsite.jsontext import json_text
@@ -46,6 +46,17 @@ class Addition:
     place: Place
     held: Held
     plan: Plan
+
+
+def offers_of(arrival: Arrival, document: int, record: Record) -> list[Offer]:
+    drafts = defaultdict(list)
+    for draft in record.annotations:
+        drafts[draft.layer].append(draft)
+    return [
+        Offer(arrival, document, name, drafts[name], layer.completed)
+        for name, layer in record.layers.items()
+        if drafts[name] or layer.completed
+    ]
 
 
 def narrowed(rows: QuerySet[Any, Any], documents: Iterable[int], layers: Iterable[int]) -> QuerySet[Any, Any]:

@@ -5,27 +5,26 @@ hide an annotation of a shown layer on a shown document: those wait, and are wri
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 
-from corpora.formats.labels import NUMBER
-from corpora.formats.report import Report, at
-from corpora.importing.adding import Addition, Arrival, Offer, drafts_at, narrowed, planned, rows_at, write
+from corpora.formats.report import Report
+from corpora.importing.adding import Arrival, Offer, drafts_at, narrowed, offers_of, planned, rows_at, write
+from corpora.importing.discarding import in_use
 from corpora.importing.matching import Matcher
+from corpora.importing.tally import Tally
 from corpora.layers import create_corpus, return_to_members
 from corpora.models import Annotation, Completion, Corpus, Document, Layer, ProjectScheme, Source
-from corpora.records import Draft, Record, text_hash
-from corpora.scheme import Usage
+from corpora.records import Record, text_hash
 from corpora.signals import documents_changed
 from corpora.storing import Identity, store_records
 from corpora.updates import touch_documents, touch_layers
-from subjsite.database import batched, delete_in_batches
+from subjsite.database import batched
 from subjsite.errors import Refusal
-from subjsite.jobs.models import Job
 from subjsite.jobs.running import Run
-from subjsite.wording import counted, listed
+from subjsite.wording import listed
 
 AT_ONCE = 200  # documents that one query reads or deletes
 ALREADY_THERE = "Documents that the corpus already has, and that were left as they are"
@@ -33,36 +32,11 @@ REPEATED = "Repeats of an earlier record's name and text that were skipped"
 DELETED = "Documents that were skipped because the corpus has them among its deleted ones, which can be restored"
 
 
-def discard_staged(job: Job) -> None:
-    for source in job.sources.filter(published=False):
-        delete_in_batches(source.documents.all(), AT_ONCE)
-        source.delete()
-        if source.made_corpus:
-            Corpus.objects.filter(pk=source.corpus_id, sources=None).delete()
-            # If imports that ran beside this one still need the corpus, it goes with the last of them to fail.
-            Source.objects.filter(corpus=source.corpus_id, published=False).update(made_corpus=True)
-    for layer in job.staged_layers.all():
-        for rows in (layer.annotations, layer.completions):
-            delete_in_batches(rows.filter(document__source__published=True), 5000)
-    # Another import that is still running may have put annotations into a layer that this one made.
-    abandoned = Q(staged_by=job) | Q(staged_by__kind=job.kind, staged_by__ended_at__isnull=False)
-    Layer.objects.filter(abandoned, corpus__project=job.project_id).exclude(_in_use()).delete()
-
-
-def _in_use(**where: Any) -> Q:
-    annotated, finished = (Exists(m.objects.filter(layer=OuterRef("pk"), **where)) for m in (Annotation, Completion))
-    return Q(annotated) | Q(finished)
-
-
 class Stage:
     def __init__(self, run: Run, file_name: str, report: Report) -> None:
-        self.run, self.report = run, report
-        self.usage = Usage()
+        self.run, self.tally = run, Tally(file_name, report)
         self.layers: dict[str, Layer] = {}
-        self.documents = self.sentences = self.skipped = 0
-        self.types: Counter[str] = Counter()
         self.waiting: list[Offer] = []
-        self.gainers: defaultdict[int, set[int]] = defaultdict(set)  # by layer, the older documents that gained
         project, name = run.job.project, run.params["corpus"]
         with run.staging():
             ProjectScheme.of(project.pk, lock=True)  # two imports may be about to create the same corpus
@@ -81,7 +55,7 @@ class Stage:
         repeats, matched = [], []
         for (key, record), twin in zip(keyed, self.matcher.find(keyed), strict=True):
             if twin and twin.deleted_at:
-                self._skip(record.name, DELETED)
+                self.tally.skip(record.name, DELETED)
             elif twin:
                 matched.append((twin, record))
             elif key in new:
@@ -97,18 +71,14 @@ class Stage:
     def _store(self, new: dict[Identity, Record]) -> dict[Identity, int]:
         for record in new.values():
             predicted = {name for name, layer in record.layers.items() if layer.kind == Layer.Kind.MODEL}
-            self._count(record.annotations, [draft for draft in record.annotations if draft.layer not in predicted])
-            self.sentences += len(record.sentences or ())
-        self.documents += len(new)
+            self.tally.count(
+                record.annotations, [draft for draft in record.annotations if draft.layer not in predicted]
+            )
+            self.tally.sentences += len(record.sentences or ())
+        self.tally.documents += len(new)
         with self.run.staging():
             self._meet_layers(new.values())
             return store_records(self.source, new, self.layer_ids)
-
-    def _count(self, drafts: Sequence[Draft], governed: Sequence[Draft]) -> None:
-        """The scheme governs all but a model's."""
-        with at(self.source.file_name):
-            self.usage.note(governed)
-        self.types.update([draft.type for draft in drafts])
 
     def _meet_layers(self, records: Iterable[Record]) -> None:
         for name, kind in dict.fromkeys((n, layer.kind) for record in records for n, layer in record.layers.items()):
@@ -123,7 +93,7 @@ class Stage:
             return
         self.matcher.report_differences(matched)
         arrivals = [Arrival(record.name, REPEATED if own else ALREADY_THERE) for _, record in matched]
-        offers = [offer for arrival, pair in zip(arrivals, matched, strict=True) for offer in _offers(arrival, *pair)]
+        offers = [offer for arrival, pair in zip(arrivals, matched, strict=True) for offer in offers_of(arrival, *pair)]
         with self.run.staging():
             ProjectScheme.of(self.corpus.project_id, lock=True)  # no other import shows a layer meanwhile
             self._meet_layers(record for _, record in matched)
@@ -134,10 +104,10 @@ class Stage:
             if addition.plan.adds or self.layers[addition.offer.layer].staged_by_id:
                 waiting.append(addition.offer)
             else:
-                self._report(addition)
+                self.tally.refusals(addition)
         self.waiting += waiting
         open_arrivals = {offer.arrival for offer in waiting}
-        self._close(arrival for arrival in arrivals if arrival not in open_arrivals)
+        self.tally.close(arrival for arrival in arrivals if arrival not in open_arrivals)
 
     def _apply(self, offers: list[Offer], *, hidden: bool, own: bool = False) -> None:
         """An offer must see what an earlier one put in the same place, so those two go in different rounds."""
@@ -154,82 +124,47 @@ class Stage:
                     offer.arrival.if_idle = DELETED
             additions = planned([offer for offer in batch if offer.document in ids], self.layer_ids)
             for addition in additions:
-                self._report(addition)
+                self.tally.refusals(addition)
             additions = [addition for addition in additions if addition.plan.adds]
             write(additions, author_id=self.run.job.created_by_id, hidden=hidden)
             for addition in additions:
                 addition.offer.arrival.gained = True
                 drafts = [*addition.plan.new, *addition.plan.widened.values()]
-                self._count(drafts, drafts if addition.offer.layer not in predicted else [])
+                self.tally.count(drafts, drafts if addition.offer.layer not in predicted else [])
                 if not own:
-                    self.gainers[addition.place[1]].add(addition.offer.document)
-
-    def _report(self, addition: Addition) -> None:
-        for message, count in addition.plan.refused.items():
-            self.report.warn(message, f"{addition.offer.arrival.name} in {addition.offer.layer}", count=count)
-
-    def _close(self, arrivals: Iterable[Arrival]) -> None:
-        for arrival in arrivals:
-            if not arrival.gained:
-                self._skip(arrival.name, arrival.if_idle)
-
-    def _skip(self, name: str, reason: str) -> None:
-        self.skipped += 1
-        self.report.warn(reason, name)
+                    self.tally.gainers[addition.place[1]].add(addition.offer.document)
 
     def publish(self) -> dict[str, Any]:
         scheme = ProjectScheme.of(self.corpus.project_id, lock=True)  # the lock also makes imports publish in turn
         layers = Layer.objects.filter(pk__in=self.layer_ids.values())
         shared = layers.filter(staged_by__isnull=False).exclude(staged_by=self.run.job)
-        if busy := shared.filter(_in_use(document__source__published=True)).first():
+        if busy := shared.filter(in_use(document__source__published=True)).first():
             raise Refusal(
                 f"Another import is filling the new layer “{busy}”. Import this file when that one has ended."
             )
         self._give_way()
         self._apply(self.waiting, hidden=False)
-        self._close(dict.fromkeys(offer.arrival for offer in self.waiting))
+        self.tally.close(dict.fromkeys(offer.arrival for offer in self.waiting))
         layers.update(staged_by=None)
         return_to_members(self.corpus, self.layers.values())
         Source.objects.filter(pk=self.source.pk).update(published=True)
         self._announce()
-        if self.types and (members := layers.filter(user__isnull=False).order_by("name")):
-            self.report.note(f"These layers are members' own, and they can edit what was imported: {listed(members)}.")
-        warnings = self.report.warnings()
-        _order_scales(self.usage)
-        if added := scheme.extend(self.usage):
+        if self.tally.types and (members := layers.filter(user__isnull=False).order_by("name")):
+            self.tally.report.note(
+                f"These layers are members' own, and they can edit what was imported: {listed(members)}."
+            )
+        if added := scheme.extend(self.tally.needs()):
             ProjectScheme.store(self.corpus.project_id, scheme)
-            warnings.append(f"The scheme gained: {listed(added, 12)}.")
-        return self._result(warnings)
+        return self.tally.result(self.corpus.pk, added)
 
     def _announce(self) -> None:
         touch_documents(self.source.documents.all())
-        for layer, documents in self.gainers.items():
+        for layer, documents in self.tally.gainers.items():
             for ids in batched(documents, 10 * AT_ONCE):
                 for model in (Annotation, Completion):
                     touch_layers(narrowed(model.objects.all(), ids, [layer]))
-        if self.gainers:
+        if self.tally.gainers:
             documents_changed.send(Corpus, corpus=self.corpus.pk)
-
-    def _result(self, warnings: list[str]) -> dict[str, Any]:
-        updated = len(set().union(*self.gainers.values()))
-        documents, annotations = counted(self.documents, "document"), counted(self.types.total(), "annotation")
-        summary = f"Imported {documents} and {annotations}."
-        if updated:
-            new, older = counted(self.documents, "new document"), counted(updated, "document")
-            summary = f"Imported {new} and {annotations}. {older} that the corpus already had gained annotations."
-        return {
-            "corpus": self.corpus.pk,
-            "format": self.report.format,
-            "documents": self.documents,
-            "updated": updated,
-            "sentences": self.sentences,
-            "annotations": self.types.total(),
-            "types": dict(self.types.most_common()),
-            "skipped": self.skipped,
-            "warnings": warnings,
-            "summary": summary,
-            "page": ["corpus", self.corpus.pk],
-        }
 
     def _give_way(self) -> None:
         """An import that ran beside this one, and finished first, may have brought the same documents."""
@@ -245,28 +180,9 @@ class Stage:
                 arrival, before = Arrival(name, ALREADY_THERE), len(self.waiting)
                 for layer, layer_id in self.layer_ids.items():
                     own, [time] = drafts[pk, layer_id], completed.get((pk, layer_id), [None])
-                    self.types -= Counter(draft.type for draft in own)
+                    self.tally.types -= Counter(draft.type for draft in own)
                     self.waiting += [Offer(arrival, twin, layer, own, time)] if own or time else []
-                self._close([arrival] if len(self.waiting) == before else [])
-                self.documents -= 1
-                self.sentences -= len(sentences or ())
+                self.tally.close([arrival] if len(self.waiting) == before else [])
+                self.tally.documents -= 1
+                self.tally.sentences -= len(sentences or ())
             Document.objects.filter(pk__in=[row[0] for row in rows]).only("pk").delete()
-
-
-def _offers(arrival: Arrival, document: int, record: Record) -> list[Offer]:
-    drafts = defaultdict(list)
-    for draft in record.annotations:
-        drafts[draft.layer].append(draft)
-    return [
-        Offer(arrival, document, name, drafts[name], layer.completed)
-        for name, layer in record.layers.items()
-        if drafts[name] or layer.completed
-    ]
-
-
-def _order_scales(usage: Usage) -> None:
-    """The scheme lists new values as they were met, which for ratings would be 3, 1, 5."""
-    for attributes in usage.values.values():
-        for name, values in attributes.items():
-            if all(isinstance(value, str) and NUMBER.fullmatch(value) for value in values):
-                attributes[name] = dict.fromkeys(sorted(values, key=float))

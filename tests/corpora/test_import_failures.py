@@ -180,6 +180,12 @@ def test_a_failed_command_leaves_no_new_project(command, tmp_path, arguments, me
     assert not Project.objects.exists()
 
 
+@pytest.mark.parametrize("address", ["/projects/lab/import/", "/api/v1/corpora/1/imports/"])
+def test_an_upload_over_the_limit_is_refused_by_its_stated_length(client, settings, address):
+    answer = client.generic("POST", address, CONTENT_LENGTH=str(settings.MAX_UPLOAD_BYTES + 1))
+    assert (answer.status_code, "2 GB at most" in answer.text) == (413, True)
+
+
 def test_a_failed_upload_leaves_no_corpus_and_no_file(api_as, curator, project, queue, work):
     before, job = everything(project), queue(span(end=99))
     work()
