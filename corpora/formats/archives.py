@@ -18,7 +18,7 @@ DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(
 class _Pipe(io.BytesIO):
     """zipfile goes back to patch headers wherever it can seek, and those bytes have been sent by then."""
 
-    def seek(self, *_: int) -> int:  # type: ignore[override]
+    def seek(self, *_: int) -> int:
         raise OSError
 
     def tell(self) -> int:

@@ -14,7 +14,7 @@ from subjsite.errors import Refusal
 NOTE, BRAT_NOTE = "note", "AnnotatorNotes"
 ID = r"[^\s:]+"
 OFFSETS = r"[0-9]{1,12} +[0-9]{1,12}"
-# By the first character of the id, and in the order in which they are read: a line may name one further down.
+# What follows an id, by the id's first character.
 SHAPES = {
     "T": (rf"(\S+) +({OFFSETS}(?: *; *{OFFSETS})*)(?:\s(.*))?", "a type, a start, an end and the words"),
     "E": (rf"(\S+):({ID})((?:\s+\S+:{ID})*)\s*", "Type:trigger and Role:id pairs"),
@@ -35,9 +35,11 @@ def read_standoff(file: File, text: str, report: Report) -> list[Draft]:
     quotes = [Quote(_span(id, kind, offsets), words, number) for number, id, (kind, offsets, words) in lines["T"]]
     fit_to_quotes(text, quotes, file.name, report)
     sheet = Sheet({quote.draft.id: quote.draft for quote in quotes})
+    # Not in the file's order, because a line may name one further down.
     steps: list[tuple[str, Callable[..., None]]] = [("E", sheet.event), ("E", sheet.arguments), ("R", sheet.relation)]
     steps += [("*", sheet.equivalence), ("A", sheet.attribute), ("M", sheet.attribute)]
-    for letter, step in [*steps, ("N", sheet.normalisation), ("#", sheet.note)]:
+    steps += [("N", sheet.normalisation), ("#", sheet.note)]
+    for letter, step in steps:
         for number, id, fields in lines[letter]:
             sheet.warn = partial(report.warn, place=file.name, line=number)
             with at(file.name, number):
