@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from lxml import etree
+
 from corpora.formats.joining import joined
 from corpora.formats.xmlfiles import Element
 from corpora.records import Span
@@ -15,7 +17,7 @@ Marked = dict[Element, Span]
 
 
 def read_context(context: Element) -> tuple[str, Marked]:
-    pieces = list(_pieces(context, None))
+    pieces = list(_pieces(context))
     text, spans = _prose(pieces) if context.find(".//wf") is None else _tokenised(pieces)
     marked: Marked = {}
     for mark, (start, end) in spans:
@@ -24,15 +26,17 @@ def read_context(context: Element) -> tuple[str, Marked]:
     return text, marked
 
 
-def _pieces(element: Element, mark: Element | None) -> Iterator[Piece]:
-    if element.tag in MARKS:
-        mark = element
-    if element.text:
-        yield element.text, mark
-    for child in element:
-        yield from _pieces(child, mark)
-        if child.tail:
-            yield child.tail, mark
+def _pieces(context: Element) -> Iterator[Piece]:
+    marks: list[Element | None] = [None]  # for each open element
+    for event, element in etree.iterwalk(context, events=("start", "end")):
+        if event == "start":
+            marks.append(element if element.tag in MARKS else marks[-1])
+            piece = element.text
+        else:
+            marks.pop()
+            piece = None if element is context else element.tail
+        if piece:
+            yield piece, marks[-1]
 
 
 def _prose(pieces: list[Piece]) -> tuple[str, Placed]:
