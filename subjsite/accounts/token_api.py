@@ -3,20 +3,27 @@
 from django.http import Http404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
+from knox.models import AuthToken
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from subjsite.accounts.tokens import KEY_LENGTH, MAX_DAYS, issue_token, revoke_token, tokens_of
+from subjsite.accounts.tokens import KEY_LENGTH, MAX_DAYS, is_read_only, issue_token, revoke_token, tokens_of
 from subjsite.rest.views import Endpoint
 
 
 class TokenSerializer(serializers.Serializer):
     key = serializers.CharField(source="token_key", help_text="Its first characters, by which it is revoked.")
-    name = serializers.CharField(source="terms.name", default="", allow_blank=True)
-    read_only = serializers.BooleanField(source="terms.read_only", default=False)  # type: ignore[assignment]
+    name = serializers.SerializerMethodField()
+    read_only = serializers.SerializerMethodField()  # type: ignore[assignment]
     created_at = serializers.DateTimeField(source="created")
     expires_at = serializers.DateTimeField(source="expiry", allow_null=True)
+
+    def get_name(self, token: AuthToken) -> str:
+        return token.terms.name if hasattr(token, "terms") else ""
+
+    def get_read_only(self, token: AuthToken) -> bool:
+        return is_read_only(token)
 
 
 class NewTokenSerializer(serializers.Serializer):

@@ -49,7 +49,7 @@ def accepted(job: Job) -> Response:
 
 class JobFilter(ProjectFilter):
     state = serializers.ChoiceField(State.choices, required=False)
-    kind = serializers.CharField(required=False, help_text="Such as `import` or `train`.")
+    kind = serializers.CharField(required=False, help_text="Such as `import-corpus` or `train`.")
 
     def validate_kind(self, kind: str) -> str:
         if kind not in KINDS:

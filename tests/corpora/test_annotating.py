@@ -86,7 +86,7 @@ def test_blind_work_is_hidden_from_annotators_only(add, api_as, colleague, curat
         return {
             api.get(f"/api/v1/annotations/{span}/").status_code == 200,
             bool(api.get(f"{base}/").json()["annotations"]),
-            bool(api.get(f"{base}/annotations/?layer=annotator").json()),
+            b"negative" in api.get(f"{base}/annotations/?layer=annotator").content,
             bool(api.get(f"{base}/history/").json()["count"]),
             bool(api.get(f"{base}/comments/").json()["count"]),
             b"negative" in api.get(f"/api/v1/corpora/{document.corpus_id}/export.jsonl").getvalue(),
