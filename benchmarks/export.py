@@ -81,8 +81,9 @@ def main(home: Path) -> None:
 
     from corpora.exporting.formats import FORMATS
     from corpora.models import Corpus
-    from subjsite.accounts.members import add_member, issue_token
+    from subjsite.accounts.members import add_member
     from subjsite.accounts.projects import create_project
+    from subjsite.accounts.tokens import issue_token
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spans", type=int, nargs="+", default=[200_000, 2_000_000])

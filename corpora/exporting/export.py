@@ -11,7 +11,7 @@ from corpora.exporting.choosing import Chooser
 from corpora.exporting.formats import NAMES
 from corpora.exporting.jsonl import jsonl_lines, records_of
 from corpora.formats.report import Report
-from corpora.models import Corpus, Document, Layer, ProjectScheme
+from corpora.models import Annotation, Corpus, Document, Layer, ProjectScheme
 from corpora.records import LABEL_TYPES, Record
 from corpora.selection import filtered
 from subjsite.accounts.models import User
@@ -46,7 +46,10 @@ class Export:
         self.types = set(types)
         for unknown in sorted(self.types - {kind.name for kind in self.held}):
             choices = listed((kind.name for kind in self.held), 20)
-            raise Refusal(f"This format has no type “{unknown}” here. Choose from: {choices}.", field="types")
+            raise Refusal(
+                f"{self.format.title} has no annotations of the type “{unknown}”. Choose from: {choices}.",
+                field="types",
+            )
         self.report, self.documents, self.annotations = Report(), 0, 0
 
     @property
@@ -108,6 +111,8 @@ class Export:
     def _records(self) -> Iterator[Record]:
         chooser = Chooser(self.corpus.pk, self.layers, self.format, self.report, resolve=self.resolve)
         for batch in document_batches(self.selected):
+            if not (self.types or self.format.is_table):
+                self._count_labels_not_held(batch)
             for record in chooser.records(batch):
                 if self.types:
                     self._narrow(record)
@@ -122,6 +127,11 @@ class Export:
                 yield record
         for reason, count in chooser.left_out().items():
             self.report.warn(f"Left out, {reason}", count=count)
+
+    def _count_labels_not_held(self, batch: list[Document]) -> None:
+        kinds = [kind for kind in LABEL_TYPES if not self.format.holds(kind)]
+        if count := Annotation.objects.filter(document__in=batch, layer__in=self.layers, type__in=kinds).count():
+            self.report.warn("Left out, sentence labels and sense tags", count=count)
 
     def _says_something(self, record: Record) -> bool:
         """Where tokens are tagged, a finished document with no spans says that it has none."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from corpora.formats import conll, csv_tables, docbin
+from corpora.formats import brat, conll, csv_tables, docbin, mpqa
 from corpora.records import LABEL_TYPES, SENSE, SENTENCE
 
 EXPRESSION = "expression"
@@ -38,7 +38,7 @@ def kind_of(annotation_type: str) -> str:
 
 SENTENCES = Format("CSV of sentences", "-sentences.csv", CSV, csv_tables.write_sentences, (SENTENCE,), derives=True)
 FORMATS = {
-    JSONL: Format("JSONL, which holds everything", ".jsonl", "application/x-ndjson"),
+    JSONL: Format("JSONL", ".jsonl", "application/x-ndjson"),
     "sentences.csv": SENTENCES,
     "expressions.csv": Format(
         "CSV of expressions", "-expressions.csv", CSV, csv_tables.write_expressions, (EXPRESSION,)
@@ -56,5 +56,7 @@ FORMATS = {
         one_layer=True,
         tags_tokens=True,
     ),
+    "mpqa": Format("MPQA 2.0", "-mpqa.zip", ZIP, mpqa.write, one_layer=True, every_document=True),
+    "brat": Format("brat", "-brat.zip", ZIP, brat.write, every_document=True),
 }
 NAMES = FORMATS | {"csv": SENTENCES}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from corpora.formats.report import Report
 from corpora.formats.tokens import Tokens, token_ranges, tokenised
-from corpora.records import LABEL_TYPES, Record
+from corpora.records import Record
 from corpora.subjectivity import DIRECT, EXPRESSIVE
 
 DOCUMENT_START = "-DOCSTART- -X- O O\n"
@@ -15,7 +15,7 @@ PRECEDENCE = {DIRECT: 0, EXPRESSIVE: 1, "objective-speech-event": 2, "agent": 3}
 
 
 def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
-    """The records must have one layer, which finished them: a token outside its spans is written as O."""
+    """The records hold the expressions of one layer, which finished them: every other token is written as O."""
     for record, tokens in tokenised(records, report):
         if record.metadata or record.subsets or record.split:
             report.warn("Documents written without their metadata, subsets and split", record.name)
@@ -35,9 +35,6 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
 def _tags(record: Record, tokens: Tokens, report: Report) -> list[str]:
     tags = [OUTSIDE] * len(tokens.starts)
     for draft in sorted(record.annotations, key=lambda d: (PRECEDENCE.get(d.type, len(PRECEDENCE)), d.start - d.end)):
-        if draft.type in LABEL_TYPES:
-            report.warn("Left out, sentence labels and sense tags", record.name)
-            continue
         kind, written = _unspaced(draft.type), False
         for part in token_ranges(draft, record, tokens, report):
             if any(tags[token] != OUTSIDE for token in part):

@@ -36,7 +36,7 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
     """The records must have one layer."""
     from srsly.msgpack import Packer
 
-    pack, sizes = Packer().pack, Counter[str]()
+    pack, sizes = Packer(use_bin_type=True).pack, Counter[str]()
     with ExitStack() as stack:
         files = {name: stack.enter_context(TemporaryFile()) for name in COLUMNS}
         for record, tokens in tokenised(records, report):

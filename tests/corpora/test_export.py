@@ -33,13 +33,14 @@ def parsed(export):
     return [json.loads(line) for line in export.splitlines()]
 
 
-def test_a_round_trip_loses_nothing(load):
+def test_a_round_trip_loses_nothing(load, api_as, curator):
+    api = api_as(curator)
     names = (f"corpus-{n}" for n in count())
 
     @given(st.lists(json_records(), min_size=1, max_size=2, unique_by=lambda record: record["name"]))
     def round_trip(originals):
         corpus = load(originals, next(names))
-        exported = parsed(b"".join(jsonl_chunks(corpus.documents.all(), corpus.layers.all())))
+        exported = parsed(api.get(f"/api/v1/corpora/{corpus.pk}/export.jsonl").getvalue())
         assert list(map(renumbered, exported)) == list(map(renumbered, originals))
 
     round_trip()

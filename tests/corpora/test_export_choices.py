@@ -77,9 +77,22 @@ def test_only_finished_documents_get_o_tags(get, team):
     assert list(dict.fromkeys(re.findall(r" (\S+) \d+:", content.decode()))) == ["gold", "one", "none_found"]
     assert tagged(content)[:2] == ["Critics denounced/B-direct-subjective the plan .", "It passed on Monday ."]
     assert "expressions await adjudication: 1." in warnings and "nobody has finished: 1." in warnings
+    assert "sentence labels and sense tags: 1." in warnings
     content, warnings = get(team, "docbin", layer="ann")
     assert [doc.user_data["name"] for doc in docs(content)] == ["gold", "one", "disputed", "none found"]
     assert "has not finished: 1 (begun)" in warnings
+
+
+@pytest.mark.parametrize("format", ["mpqa", "brat"])
+def test_a_zip_imports_again_as_the_reference(get, team, command, project, tmp_path, format):
+    (path := tmp_path / "out.zip").write_bytes(get(team, format)[0])
+    assert command("import_corpus", "lab/copy", path, "--no-analyse")["documents"] == 6
+    spans = project.corpora.get(name="copy").layers.get(name="gold").annotations
+    assert sorted(spans.values_list("document__name", "type", "start", "end")) == [
+        ("gold", "direct-subjective", 8, 17),
+        ("one", "direct-subjective", 8, 17),
+        ("one", "sentence", 28, 48),
+    ]
 
 
 def test_named_layers_are_written_side_by_side(get, team):
