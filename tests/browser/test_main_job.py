@@ -73,8 +73,10 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
     expect(page.locator(".sentence .badge")).to_have_text("subjective")
 
     click(page, "Documents")
+    click(page, "Export these")
+    expect(page.locator(".figures dd").first).to_have_text("12")
     with page.expect_download() as download:
-        click(page, "Export as JSONL")
+        page.locator("a[download]").click()
     records = [json.loads(line) for line in Path(download.value.path()).read_text().splitlines()]
     predicted = [a for a in records[0]["annotations"] if (a["layer"], a["type"]) == ("rules@1", "sentence")]
     assert len(records) == 12
