@@ -54,10 +54,10 @@ def plan_addition(held: Held, offered: Sequence[Draft], *, finished: bool) -> Pl
     former = {_mark(draft) for draft in held.former}
     expressions = [draft for draft in missing if draft.type not in LABEL_TYPES]
     surplus = any(draft.type not in LABEL_TYPES for draft in unmatched)
-    if expressions and (held.finished or surplus or any(_mark(draft) in former for draft in expressions)):
+    closed = held.finished or surplus or any(_mark(draft) in former for draft in expressions)
+    # A finished pass also says that what only the layer has is no expression.
+    if (expressions and closed) or (finished and surplus):
         plan.refused[OTHER_PASS] = 1
-    elif finished and surplus:
-        plan.refused[OTHER_PASS] = 1  # it says that what only the layer has is no expression
     else:
         plan.new, plan.finish = expressions, finished and not held.finished
     if labels := [draft for draft in missing if draft.type in LABEL_TYPES]:

@@ -74,7 +74,8 @@ def _parse(ids: list[int], *, again: bool = False) -> list[tuple[Document, Parse
     documents = list(rows if again else rows.filter(analysis=None))
     labelled = defaultdict(list)
     if unsplit := [document.pk for document in documents if document.sentences is None]:
-        labels = Annotation.objects.filter(document__in=unsplit, type=SENTENCE).exclude(layer__kind=Layer.Kind.MODEL)
+        labels = Annotation.objects.filter(document__in=unsplit, type=SENTENCE, layer__staged_by=None)
+        labels = labels.exclude(layer__kind=Layer.Kind.MODEL)
         for document, start, end in labels.values_list("document", "start", "end"):
             labelled[document].append((start, end))
     texts = [(d.text, segments(d.text, d.sentences, labelled[d.pk])) for d in documents]

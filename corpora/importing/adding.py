@@ -51,6 +51,8 @@ class Addition:
 def offers_of(arrival: Arrival, document: int, record: Record) -> list[Offer]:
     drafts = defaultdict(list)
     for draft in record.annotations:
+        if not isinstance(draft.id, int | str):
+            draft.id = None  # any JSON value may stand there, but no link can lead to it
         drafts[draft.layer].append(draft)
     return [
         Offer(arrival, document, name, drafts[name], layer.completed)

@@ -76,7 +76,7 @@ def test_what_a_finished_pass_adds_to_a_layer(held, offered, new, finish, refuse
 
 @pytest.mark.parametrize("options", [(), ("--layer", "ann")])
 def test_a_known_document_gains_spans_links_and_a_completion_once(bring, document, options):
-    since, records = timezone.now(), [wire(AGENT, SPEECH, SPEECH), {"text": "New."}]
+    since, records = timezone.now(), [wire(AGENT, SPEECH, SPEECH | {"id": [1]}), {"text": "New."}]
     first = bring(records, *options)
     assert counts(first) == (1, 1, 3)
     assert "1 new document and 3 annotations. 1 document that the corpus already had gained" in first["summary"]
