@@ -151,7 +151,7 @@ def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list
     return [(document, explain(document.text, span, drafts[document.pk])) for document, span in found]
 
 
-def places_of(layer: Layer, shown: str) -> QuerySet[Annotation, dict[str, Any]]:
+def places_of(layer: Layer, shown: str) -> QuerySet[Annotation, Any]:
     """The predictions behind one of a layer's counts, in the order of the texts."""
     rows = layer.annotations.filter(PREDICTIONS[shown], document__deleted_at=None)
     return rows.order_by("document", "start", "pk").values("id", "document", "start")

@@ -12,12 +12,13 @@ from subjsite.rest.views import Endpoint, Listing
 
 
 class ProjectSerializer(serializers.ModelSerializer):
+    slug = serializers.CharField(read_only=True)
     role = serializers.SerializerMethodField(help_text="Yours.")
 
     class Meta:
         model = Project
         fields = ["slug", "name", "description", "blind", "first_scheme", "role"]
-        read_only_fields = ["slug", "blind"]
+        read_only_fields = ["blind"]
 
     def get_role(self, project: Project) -> str:
         return self.context["request"].user.role_in(project.pk)

@@ -3,6 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.urls import path
 from drf_spectacular.utils import extend_schema
+from knox.models import AuthToken
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -84,7 +85,7 @@ class Invitations(Endpoint):
     @extend_schema(request=InvitationSerializer, responses={201: NewInvitationSerializer})
     def post(self, request: Request, slug: str) -> Response:
         project = fetch_project(self.user, slug, Role.MANAGER)
-        if request.auth and request.auth.expiry:
+        if isinstance(request.auth, AuthToken) and request.auth.expiry:
             raise PermissionDenied("A token that expires cannot invite, since the new account would outlast it.")
         invitation, link = invitations.invite(project=project, author=self.user, **self.body(InvitationSerializer))
         return Response({**InvitationSerializer(invitation).data, "link": request.build_absolute_uri(link)}, status=201)

@@ -30,7 +30,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     return exception_handler(NotFound() if isinstance(error, Http404) and not error.args else error, context)
 
 
-def _at_fault(errors: dict[str, Any]) -> Response:
+def _at_fault(errors: dict[Any, Any]) -> Response:
     fields = {field: list(messages_in(inner)) for field, inner in errors.items()}
     told = [f"{field}: {message}" for field, messages in fields.items() for message in messages]
     more = f" And {len(told) - MAX_TOLD:,} more." if len(told) > MAX_TOLD else ""

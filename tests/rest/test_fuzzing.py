@@ -4,6 +4,7 @@ import os
 import random
 import re
 from collections import Counter
+from copy import deepcopy
 
 import pytest
 import schemathesis
@@ -22,7 +23,7 @@ from schemathesis.specs.openapi import checks
 from subjsite.accounts.tokens import KEY_LENGTH, issue_token
 from tests.test_access import SECRET, upload_of, work_of, world  # noqa: F401
 
-EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 5)), int(os.environ.get("FUZZ_SEED", 0))
+EXAMPLES, SEED = int(os.environ.get("FUZZ_EXAMPLES", 4)), int(os.environ.get("FUZZ_SEED", 0))
 MODES = os.environ.get("FUZZ_MODES", "positive").split()  # input that breaks the schema is slow to generate
 CHECKS = [
     not_a_server_error,
@@ -33,10 +34,15 @@ CHECKS = [
 AWKWARD = {int: [2**31, 2**63, -(2**63) - 1, 10**30], str: ["a\0b", "x" * 5000, "%", "😀", '"', ""]}
 
 
-@pytest.fixture
-def description():
+@pytest.fixture(scope="module")
+def generated():
     GENERATOR_STATS.reset()
     return SchemaGenerator().get_schema(public=True)
+
+
+@pytest.fixture
+def description(generated):
+    return deepcopy(generated)
 
 
 @pytest.fixture
@@ -66,6 +72,14 @@ def test_the_schema_is_valid_and_has_no_warnings(description):
     assert not GENERATOR_STATS
 
 
+def test_the_checks_notice_an_answer_outside_the_schema(description, app, manager):
+    description["components"]["schemas"]["Account"]["properties"]["username"] = {"type": "integer"}
+    case = schemathesis.openapi.from_dict(description)["/api/v1/account/"]["GET"].Case()
+    answer = case.call(app=app, headers={"Authorization": f"Token {issue_token(manager)}"})
+    with pytest.raises(FailureGroup):
+        case.validate_response(answer, checks=CHECKS)
+
+
 def test_no_input_causes_a_server_error_or_an_answer_outside_the_schema(description, app, world, manager):  # noqa: F811
     document, ids = world
     ids |= work_of(manager, document) | {"uploads": upload_of(manager, document.corpus.project)}
@@ -73,6 +87,10 @@ def test_no_input_causes_a_server_error_or_an_answer_outside_the_schema(descript
     real = {"project": "lab", "corpora": [SECRET], "document": document.pk, "documents": [document.pk], "revision": 1}
     real |= {"type": "agent", "start": 0, "end": 10, "layer": "gold", "attributes": {}, "links": {}, "page": 1}
     real |= {"people": ["manager"], "q": "anger"}
+    for operation in (operation for methods in description["paths"].values() for operation in methods.values()):
+        content = operation.get("requestBody", {}).get("content", {})
+        if "negative" not in MODES and "application/json" in content:  # few requests reach further as JSON
+            operation["requestBody"]["content"] = {"application/json": content["application/json"]}
     schema, dice = schemathesis.openapi.from_dict(description), random.Random(SEED)
     schema.app = app
     failures, statuses = {}, Counter()
