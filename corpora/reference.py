@@ -80,7 +80,7 @@ class Reference:
 
     def labels(self, documents: Sequence[Document], label_type: str) -> dict[int, list[Draft]]:
         """For each document's id, its explicit labels or sense tags, also those that have only a sense key."""
-        labels = defaultdict(list)
+        labels: dict[int, list[Draft]] = defaultdict(list)
         for document, spans in self._by_span(documents, label_type).items():
             for drafts in spans.values():
                 labels[document] += (settled := self._settled(drafts))

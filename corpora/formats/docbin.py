@@ -7,7 +7,7 @@ import json
 import struct
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
 from tempfile import TemporaryFile
@@ -48,7 +48,7 @@ def write(records: Iterable[Record], report: Report) -> Iterator[bytes]:
         yield compressor.flush()
 
 
-def _joined(files: dict[str, IO[bytes]], sizes: Counter[str]) -> Iterator[bytes]:
+def _joined(files: Mapping[str, IO[bytes]], sizes: Counter[str]) -> Iterator[bytes]:
     from spacy.attrs import IDS
     from srsly import msgpack_dumps
 
