@@ -55,7 +55,7 @@ def import_order(
 def import_corpus(run: Run) -> None:
     path, name = run.input_file()
     report, columns = Report(), Columns(**run.params.get("columns", {}))
-    records = read_corpus(path, report, name=name, format=run.params["format"], columns=columns)
+    records: Iterable[Record] = read_corpus(path, report, name=name, format=run.params["format"], columns=columns)
     if layer := run.params.get("layer"):
         is_member = run.job.project.memberships.filter(user__username=layer).exists()
         records = into_layer(records, layer, Layer.Kind.ANNOTATOR if is_member else Layer.Kind.IMPORTED)

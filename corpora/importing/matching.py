@@ -43,9 +43,9 @@ class Matcher:
             if twin.source in self.earlier and not twin.deleted_at:
                 by_text[twin.text_hash].append(twin)
         found = [named.get(key) for key, _ in keyed]
-        for twin, (_, record) in zip(found, keyed, strict=True):
-            if twin and twin.source in self.earlier:
-                self._claim(twin, record)
+        for match, (_, record) in zip(found, keyed, strict=True):
+            if match and match.source in self.earlier:
+                self._claim(match, record)
         return [
             twin or self._by_text(record, by_text.get(digest, ()))
             for twin, ((digest, _), record) in zip(found, keyed, strict=True)
@@ -76,11 +76,11 @@ class Matcher:
     def report_differences(self, matched: Sequence[tuple[int, Record]]) -> None:
         """Other people's labels, and models' scores, rest on a document's boundaries and split, so those stay."""
         rows = Document.objects.filter(pk__in={pk for pk, _ in matched})
-        stored = {pk: rest for pk, *rest in rows.values_list("pk", "sentences", "metadata", "subsets", "split")}
+        stored = {row[0]: row for row in rows.values_list("pk", "sentences", "metadata", "subsets", "split")}
         for pk, record in matched:
             if pk not in stored:
                 continue
-            sentences, metadata, subsets, split = stored[pk]
+            _, sentences, metadata, subsets, split = stored[pk]
             theirs, ours = ({trimmed(record.text, *s) for s in spans or ()} for spans in (record.sentences, sentences))
             if theirs and theirs != ours:
                 self.report.warn(OTHER_SENTENCES, record.name)
