@@ -1,6 +1,9 @@
 """The base of Subjsite's commands: an up-to-date database, `--json`, and one clear message for an error."""
 
+import os
+import shutil
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -42,3 +45,27 @@ class SiteCommand(BaseCommand):
             self.stdout.write(line)
         for warning in result.get("warnings", ()):
             self.stdout.write(f"Note: {warning}")
+
+
+def write_output(output: Path, chunks: Iterable[bytes]) -> None:
+    """Write beside the file and rename at the end, so that a failure leaves an older file as it was."""
+    try:
+        if output.exists() and not output.is_file():  # a pipe or a device must not be renamed over
+            with output.open("wb") as file:
+                file.writelines(chunks)
+        else:
+            _replace(output.resolve(), chunks)
+    except OSError as error:
+        raise Refusal(f"{output} cannot be written: {error.strerror}.") from None
+
+
+def _replace(output: Path, chunks: Iterable[bytes]) -> None:
+    part = output.with_name(f".{output.name[:50]}.{os.getpid()}.part")
+    try:
+        with part.open("wb") as file:
+            if output.exists():
+                shutil.copymode(output, part)
+            file.writelines(chunks)
+        part.replace(output)
+    finally:
+        part.unlink(missing_ok=True)

@@ -1,44 +1,67 @@
 """Writing a zip as a stream, for the formats that have several files to a document."""
 
-import io
+import pickle
 import re
+import sqlite3
 import unicodedata
-from collections import Counter
+import weakref
 from collections.abc import Iterable, Iterator
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from corpora.formats.files import is_litter
 from corpora.formats.report import Report
 
+CHUNK = 2**18
 MAX_PART = 200  # bytes; file systems allow 255, and a number and a suffix may follow
 REFUSED = re.compile(r'[<>:"\\|?*\x00-\x1f\x7f]|[. ]\Z')
 DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|\Z)", re.IGNORECASE)
 
 
-class _Pipe(io.BytesIO):
-    """zipfile goes back to patch headers wherever it can seek, and those bytes have been sent by then."""
+class _Pipe:
+    """What zipfile has written and is not sent yet. It has no `seek`, or zipfile would go back to patch headers."""
 
-    def seek(self, *_: int) -> int:
-        raise OSError
+    def __init__(self, waiting: IO[bytes]) -> None:
+        self._waiting, self.write, self.flush = waiting, waiting.write, waiting.flush
 
-    def tell(self) -> int:
-        raise OSError
+    def drain(self) -> Iterator[bytes]:
+        self._waiting.seek(0)
+        yield from iter(partial(self._waiting.read, CHUNK), b"")
+        self._waiting.seek(0)
+        self._waiting.truncate()
 
-    def drain(self) -> bytes:
-        data = self.getvalue()
-        super().seek(0)
-        self.truncate()
-        return data
+
+class _Directory:
+    """zipfile's list of members, which it writes at the end, on disk. In memory it grows with the corpus."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._count = file, 0
+
+    def append(self, member: ZipInfo) -> None:
+        pickle.dump(member, self._file)
+        self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[ZipInfo]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._count))
 
 
 def zipped(members: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
     """A zip of (path, content) pairs. It holds no dates, so the same members give the same bytes."""
-    pipe = _Pipe()
-    with ZipFile(pipe, "w") as archive:
-        for path, content in members:
-            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
-            yield pipe.drain()
-    yield pipe.drain()
+    with SpooledTemporaryFile(CHUNK) as waiting, SpooledTemporaryFile(CHUNK) as directory:
+        pipe = _Pipe(waiting)
+        with ZipFile(pipe, "w") as archive:  # type: ignore[call-overload]
+            archive.filelist = _Directory(directory)
+            for path, content in members:
+                archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
+                archive.NameToInfo.clear()
+                yield from pipe.drain()
+        yield from pipe.drain()
 
 
 class Paths:
@@ -46,26 +69,39 @@ class Paths:
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._files: Counter[str] = Counter()  # how often each was asked for
-        self._folders: set[str] = set()
+        self._taken = sqlite3.connect("", check_same_thread=False)  # a temporary file, so that memory stays flat
+        self._taken.execute("PRAGMA cache_size = -256")
+        self._taken.execute("CREATE TABLE taken (path PRIMARY KEY, asked) WITHOUT ROWID")
+        weakref.finalize(self, self._taken.close)
 
     def of(self, name: str) -> str:
         """A relative path without a suffix."""
         *folders, last = [_safe(part) for part in name.split("/") if part] or ["_"]
         parent = ""
         for folder in folders:
-            while _key(parent + folder) in self._files:
+            while self._asked(parent + folder):
                 folder += "_"
-            self._folders.add(_key(parent + folder))
+            self._take(parent + folder, 0)
             parent += folder + "/"
         path = wanted = parent + last
-        while _key(path) in self._files or _key(path) in self._folders:
-            self._files[_key(wanted)] += 1
-            path = f"{wanted}-{self._files[_key(wanted)]}"
-        self._files[_key(path)] += 1
+        asked = self._asked(wanted) or 0
+        while self._asked(path) is not None:
+            asked += 1
+            path = f"{wanted}-{asked}"
+        if self._asked(wanted):
+            self._take(wanted, asked)
+        self._take(path, 1)
         if path != name:
             self._report.warn("Documents that were renamed to give a valid file name", f"“{name}” as “{path}”")
         return path
+
+    def _asked(self, path: str) -> int | None:
+        """How many documents wanted this path: 0 if it is a folder, and None if it is free."""
+        row = self._taken.execute("SELECT asked FROM taken WHERE path = ?", [_key(path)]).fetchone()
+        return row[0] if row else None
+
+    def _take(self, path: str, asked: int) -> None:
+        self._taken.execute("REPLACE INTO taken VALUES (?, ?)", [_key(path), asked])
 
 
 def _safe(part: str) -> str:

@@ -12,7 +12,7 @@ from corpora import records
 from corpora.formats.files import MAX_FILE, File, of_kind
 from corpora.formats.report import Report, at
 from corpora.records import GOLD, LABEL_TYPES, Draft, LayerState, Record, Span
-from corpora.scheme import check_value
+from corpora.scheme import check_imported
 from subjsite.errors import Refusal
 from subjsite.jsontext import load_json
 
@@ -120,11 +120,7 @@ def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
             warn(f"Annotations whose key “{key}” was kept as an attribute")
     if None in attributes.values():
         attributes = {name: value for name, value in attributes.items() if value is not None}
-    for name, value in attributes.items():
-        check_value(name, value)
-    kind = label_of(data.get("type"), "type")
-    if kind in LABEL_TYPES and "subjectivity" in attributes:
-        attributes["subjectivity"] = records.subjectivity_of(attributes["subjectivity"])
+    check_imported(kind := label_of(data.get("type"), "type"), attributes)
     start, end = offset_of(data.get("start"), "start"), offset_of(data.get("end"), "end")
     draft = Draft(kind, start, end, attributes, (), {}, GOLD, data.get("id"))
     if data.get("fragments"):

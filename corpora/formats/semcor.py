@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from corpora.formats import xmlfiles
-from corpora.formats.files import File
+from corpora.formats.files import File, report_others
 from corpora.formats.joining import joined
 from corpora.formats.report import Report, at
 from corpora.formats.senses import WORDNET, sense_tag, tagged_record
@@ -27,7 +27,7 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
     for done, file in enumerate(files):
         report.progress = done / len(files)
         if not _is_tagged(file):
-            report.warn("Files of another kind that were skipped", file.name)
+            report_others([file], report)
             continue
         for context in xmlfiles.parse(file).iter("context"):
             yield _document(context, file, report)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpora.formats import xmlfiles
-from corpora.formats.files import File
+from corpora.formats.files import File, report_others
 from corpora.formats.report import Report, at, place
 from corpora.formats.senses import SENSEVAL, WORDNET, sense_tag, tagged_record
 from corpora.formats.senseval_contexts import Marked, read_context
@@ -40,7 +40,7 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
         elif KEY_FILE.search(file.name):
             _read_key(file, key, report)
         elif file.suffix != ".dtd":
-            report.warn("Files of another kind that were skipped", file.name)
+            report_others([file], report)
     if not samples:
         raise Refusal(f"{files[0].name}: There is no lexical sample. Import its XML file and its key together.")
     unused = dict.fromkeys(key)

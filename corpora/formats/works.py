@@ -14,8 +14,8 @@ import orjson
 from corpora.formats.jsonl import check_nesting, label_of
 from corpora.formats.labels import read_labels
 from corpora.formats.report import Report, at
-from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, LayerState, Record, subjectivity_of, text_hash
-from corpora.scheme import check_value
+from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, LayerState, Record, text_hash
+from corpora.scheme import check_imported
 from subjsite.wording import listed
 
 MODEL, IMPORTED = "model", "imported"
@@ -46,10 +46,7 @@ def add_layer(record: Record, layer: str, kind: str, drafts: list[Draft], *, fin
     layer = label_of(layer, "A layer's name")
     for draft in drafts:
         draft.layer, draft.type = layer, label_of(draft.type, "A label")
-        for name, value in draft.attributes.items():
-            check_value(name, value)
-        if draft.type in LABEL_TYPES and "subjectivity" in draft.attributes:
-            draft.attributes["subjectivity"] = subjectivity_of(draft.attributes["subjectivity"])
+        check_imported(draft.type, draft.attributes)
         # Ids are the layer's own in the file, but the record's here.
         draft.id = f"{layer} {draft.id}"
         draft.links = {slot: [f"{layer} {id}" for id in ids] for slot, ids in draft.links.items()}

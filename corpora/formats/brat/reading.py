@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from corpora.formats.brat.standoff import read_standoff
-from corpora.formats.files import File
+from corpora.formats.files import File, report_others
 from corpora.formats.jsonl import label_of, object_of
 from corpora.formats.report import Report, at
 from corpora.formats.works import IMPORTED, add_layer, keep_labelled_sentences
@@ -84,7 +84,7 @@ def _sorted_out(files: list[File], report: Report) -> tuple[dict[Parts, File], d
         elif file.suffix == ".conf":
             report.note("brat's .conf files were not read. The scheme grows by what the annotations use.")
         else:
-            report.warn("Files of another kind that were skipped", file.name)
+            report_others([file], report)
     for path, file in found[".ann"].items():
         if path not in found[".txt"]:
             raise Refusal(f"{file.name}: Its text, {path[-1]}.txt, is missing. Import the two together.")

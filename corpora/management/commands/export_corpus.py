@@ -1,9 +1,5 @@
-import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from django.core.management.base import CommandParser
 
@@ -13,8 +9,7 @@ from corpora.exporting.formats import JSONL, NAMES
 from corpora.labels import STATUSES, with_status
 from corpora.models import Layer
 from corpora.selection import Selection
-from subjsite.commands import SiteCommand
-from subjsite.errors import Refusal
+from subjsite.commands import SiteCommand, write_output
 from subjsite.wording import counted
 
 
@@ -40,28 +35,5 @@ class Command(SiteCommand):
         export = Export(
             corpus, documents, layers, format=options["format"], layer=options["layer"], types=options["type"]
         )
-        try:
-            with _replacing(output) as file:
-                file.writelines(export.chunks())
-        except OSError as error:
-            raise Refusal(f"{output} cannot be written: {error.strerror}.") from None
+        write_output(output, export.chunks())
         return export.outcome() | {"summary": f"Wrote {counted(export.documents, 'document')} to {output}."}
-
-
-@contextmanager
-def _replacing(output: Path) -> Iterator[IO[bytes]]:
-    """Write beside the file and rename at the end, so that a failure leaves an older export as it was."""
-    if output.exists() and not output.is_file():  # a pipe or a device must not be renamed over
-        with output.open("wb") as file:
-            yield file
-        return
-    output = output.resolve()
-    part = output.with_name(f".{output.name[:50]}.{os.getpid()}.part")
-    try:
-        with part.open("wb") as file:
-            if output.exists():
-                shutil.copymode(output, part)
-            yield file
-        part.replace(output)
-    finally:
-        part.unlink(missing_ok=True)

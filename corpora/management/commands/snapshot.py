@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from corpora.commands import corpus_at
 from corpora.snapshots.freezing import PSEUDONYMS_HELP, snapshot_order
 from subjsite.accounts.projects import named, project_named, split_address
-from subjsite.commands import SiteCommand
+from subjsite.commands import SiteCommand, write_output
 from subjsite.errors import Refusal
 from subjsite.jobs.foreground import run_now
 
@@ -34,11 +34,11 @@ class Command(SiteCommand):
         lines = [made["summary"]] if made else []
         if output:
             try:
-                with snapshot.open() as source, output.open("wb") as file:
-                    file.writelines(source.chunks())
-            except OSError as error:
+                with snapshot.open() as source:
+                    write_output(output, source.chunks())
+            except Refusal as refusal:
                 again = f"The snapshot is kept: write it with “snapshot {project.slug}/{snapshot} --output PATH”."
-                raise Refusal(f"{output} cannot be written: {error.strerror}. {again}") from None
+                raise Refusal(f"{refusal} {again}") from None
             lines.append(f"Wrote {output}.")
         return {
             "snapshot": snapshot.pk,
