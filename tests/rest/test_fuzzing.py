@@ -80,6 +80,7 @@ def test_the_checks_notice_an_answer_outside_the_schema(description, app, manage
         case.validate_response(answer, checks=CHECKS)
 
 
+@pytest.mark.starter
 def test_no_input_causes_a_server_error_or_an_answer_outside_the_schema(description, app, world, manager):  # noqa: F811
     document, ids = world
     ids |= work_of(manager, document) | {"uploads": upload_of(manager, document.corpus.project)}

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from corpora.adjudication.loading import sheet_of
 from corpora.adjudication.writing import complete_gold
 from corpora.analysis import parses_of
@@ -26,6 +28,7 @@ class Mirror:
         return set(self.times)
 
 
+@pytest.mark.starter
 def test_every_kind_of_change_reaches_a_mirror(api_as, manager, document, load, command, monkeypatch):
     monkeypatch.setattr("corpora.updates.BEFORE_BEGIN", timedelta())
     api, here, corpus = api_as(manager), f"/api/v1/documents/{document.pk}", f"/api/v1/corpora/{document.corpus_id}"
