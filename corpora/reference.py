@@ -15,6 +15,7 @@ from corpora.subjectivity import DERIVED, DIRECT, EXPRESSIVE, Expression, senten
 
 MPQA_TYPES = (DIRECT, EXPRESSIVE, "objective-speech-event", "agent", "attitude", "target")
 DISPUTED = "cases that await adjudication"
+NO_SUBJECTIVITY = "annotations without a subjectivity value"
 
 
 class Finished(NamedTuple):
@@ -82,11 +83,18 @@ class Reference:
         """For each document's id, its explicit labels or sense tags, also those that have only a sense key."""
         labels: dict[int, list[Draft]] = defaultdict(list)
         for document, spans in self._by_span(documents, label_type).items():
-            for drafts in spans.values():
-                labels[document] += (settled := self._settled(drafts))
-                self.left_out[DISPUTED] += not settled
-                if settled and _values(drafts, "key") and not _values(settled, "key"):
-                    self.left_out["sense keys that await adjudication"] += 1
+            labels[document] = [label for drafts in spans.values() for label in self._counted(drafts)]
+        return labels
+
+    def other_labels(self, documents: Sequence[Document]) -> dict[int, dict[Span, list[Draft]]]:
+        """For each document's id, the labels of sentences that nobody called subjective or objective."""
+        labels: dict[int, dict[Span, list[Draft]]] = defaultdict(dict)
+        for document, spans in self._by_span(documents, SENTENCE).items():
+            for span, drafts in spans.items():
+                if not any(map(_label, drafts)):
+                    labels[document][span] = self._counted(drafts)
+                elif settled := self._settled(drafts):  # `sentences` has this one, but counts only its subjectivity
+                    self._count_lost_values(drafts, settled)
         return labels
 
     def expressions(self, documents: Sequence[Document]) -> dict[int, list[Draft]]:
@@ -133,10 +141,23 @@ class Reference:
         labels: dict[int, dict[Span, Draft | None]] = defaultdict(dict)
         for document, spans in self._by_span(documents, label_type).items():
             for span, drafts in sorted(spans.items()):
-                self.left_out["annotations without a subjectivity value"] += sum(not _label(d) for d in drafts)
+                self.left_out[NO_SUBJECTIVITY] += sum(not _label(d) for d in drafts)
                 if any(map(_label, drafts)):
                     labels[document][span] = next(iter(self._settled(drafts)), None)
         return labels
+
+    def _counted(self, drafts: list[Draft]) -> list[Draft]:
+        if settled := self._settled(drafts):
+            self._count_lost_values(drafts, settled)
+        else:
+            self.left_out[DISPUTED] += 1
+        return settled
+
+    def _count_lost_values(self, drafts: list[Draft], settled: list[Draft]) -> None:
+        for name in dict.fromkeys(name for draft in drafts for name in draft.attributes):
+            if _values(drafts, name) and not _values(settled, name):
+                what = "sense keys" if name == "key" else f"values of “{name}”"
+                self.left_out[f"{what} that await adjudication"] += 1
 
     @staticmethod
     def _settled(drafts: list[Draft]) -> list[Draft]:
@@ -154,7 +175,7 @@ class Reference:
             agreed = {"subjectivity": said.pop()} if said else {}
             return [replace(draft, attributes=draft.attributes | agreed) for draft in gold]
         shared = {name: v for d in drafts for name, v in d.attributes.items() if _values(drafts, name) == {v}}
-        return [replace(drafts[0], attributes=shared)]
+        return [replace(drafts[0], attributes=shared)] if shared or not any(d.attributes for d in drafts) else []
 
     def _expressions(self, documents: Sequence[Document]) -> tuple[dict[int, list[Expression]], set[int]]:
         """What sentence labels are derived from; and the disputed documents."""

@@ -9,8 +9,8 @@ from corpora.drafts import drafts_of
 from corpora.exporting.formats import EXPRESSION, Format, kind_of
 from corpora.formats.report import Report
 from corpora.models import Annotation, Completion, Document, Layer
-from corpora.records import GOLD, SENSE, SENTENCE, LayerState, Record
-from corpora.reference import Reference
+from corpora.records import GOLD, SENSE, SENTENCE, Draft, LayerState, Record, Span, trimmed
+from corpora.reference import NO_SUBJECTIVITY, Reference
 
 REFERENCE = "reference"
 
@@ -42,7 +42,9 @@ class Chooser:
         return list(records.values())
 
     def left_out(self) -> Counter[str]:
-        return sum((reference.left_out for reference in self.references.values()), Counter())
+        counts = sum((reference.left_out for reference in self.references.values()), Counter[str]())
+        del counts[NO_SUBJECTIVITY]  # training cannot use them, but they are written
+        return counts
 
     def _kind(self, name: str) -> str:
         return GOLD if self.resolve else next(layer.kind for layer in self.layers.values() if layer.name == name)
@@ -87,10 +89,25 @@ class Chooser:
                     records[document.pk].sentences = parse.sentences
             elif finished:
                 self.report.warn("Documents with no derived labels, as they are not analysed", count=len(finished))
+            others = reference.other_labels(documents)
             for pk, labels in reference.sentences([(d, records[d.pk].sentences) for d in documents]).items():
-                records[pk].annotations += [replace(label, layer=name) for label in labels if label]
-                if missing := sum(label is None for label in labels) * self.format.is_table:
-                    self.report.warn("Sentences that get no row, as no label counts", records[pk].name, count=missing)
+                record = records[pk]
+                by_span = _together(record.text, labels, others[pk])
+                record.annotations += [replace(label, layer=name) for found in by_span.values() for label in found]
+                spans = (trimmed(record.text, *span) for span in record.sentences or ())
+                if self.format.is_table and (missing := sum(not by_span.get(span) for span in spans)):
+                    self.report.warn("Sentences that get no row, as no label counts", record.name, count=missing)
+
+
+def _together(text: str, labels: list[Draft | None], others: dict[Span, list[Draft]]) -> dict[Span, list[Draft]]:
+    """A derived label joins whatever else was said of its sentence."""
+    by_span = dict(others)
+    for label in filter(None, labels):
+        span = trimmed(text, label.start, label.end)
+        by_span[span] = [replace(d, attributes=d.attributes | label.attributes) for d in others.get(span, ())] or [
+            label
+        ]
+    return by_span
 
 
 def _sentences(stored: list[list[int]] | None) -> list[tuple[int, int]] | None:

@@ -129,7 +129,8 @@ def _categories(record: Record) -> dict[str, float]:
     """A document that is one labelled sentence is a case for spaCy's text categoriser."""
     whole = trimmed(record.text, 0, len(record.text))
     for draft in record.annotations:
-        if draft.type == SENTENCE and trimmed(record.text, draft.start, draft.end) == whole:
+        judged = draft.type == SENTENCE and draft.attributes.get("subjectivity")
+        if judged and trimmed(record.text, draft.start, draft.end) == whole:
             return {label: float(label == _label(draft)) for label in (SUBJECTIVE, OBJECTIVE)}
     return {}
 

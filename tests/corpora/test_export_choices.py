@@ -182,3 +182,31 @@ def test_more_documents_take_no_more_queries(api_as, curator, load, format):
         return len(captured)
 
     assert queries(30) == queries(2)
+
+
+def test_sentence_labels_that_are_not_about_subjectivity_are_exported_too(get, load):
+    def rated(layer, sentence=0, **attributes):
+        start, end = SENTENCES[sentence]
+        return {"type": "sentence", "start": start, "end": end, "layer": layer, "attributes": attributes}
+
+    corpus = load(
+        [
+            wire("agreed", rated("ann", mood="1"), rated("bob", mood="1")),
+            wire("disputed", rated("ann", mood="1"), rated("bob", mood="0")),
+            wire("half", rated("ann", mood="1", subjectivity=S), rated("bob", mood="0", subjectivity=S)),
+            wire("derived", expression(), rated("gold", mood="0")),
+            {"name": "short", "text": TEXT[:27], "annotations": [rated("gold", mood="0")]},
+        ]
+    )
+    content, warnings = get(corpus, "csv")
+    assert columns(content, "document", "label", "mood") == [
+        ("agreed", "", "1"),
+        ("half", S, ""),
+        ("derived", S, "0"),
+        ("derived", O, ""),
+        ("short", "", "0"),
+    ]
+    assert "no label counts: 4 (" in warnings and "without a subjectivity" not in warnings
+    for said in (warnings, get(corpus, "brat")[1]):
+        assert "cases that await adjudication: 1." in said and "“mood” that await adjudication: 1." in said
+    assert docs(get(corpus, "docbin")[0])[-1].cats == {}
