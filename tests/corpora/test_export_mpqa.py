@@ -51,7 +51,8 @@ def test_what_the_format_can_hold_comes_back_and_the_rest_is_counted(record):
         assert (twin.type, twin.start, twin.end) == (draft.type.replace(" ", "_"), draft.start, draft.end)
         plain = {name: v for name, v in draft.attributes.items() if on_one_line(v) and '"' not in v}
         assert plain.items() <= twin.attributes.items()
-        sources = [agents[id] for id in draft.links.get("nested-source", []) if id in agents]
+        chain = draft.links.get("nested-source", [])
+        sources = [agents[id] for id in chain] if agents.keys() >= set(chain) else []
         assert twin.links == ({"nested-source": sources} if sources else {})
         changed += len(draft.attributes) - len(plain)
         lost_links += sum(map(len, draft.links.values())) - len(sources)
@@ -119,3 +120,10 @@ def test_the_real_corpus_comes_back_the_same(real_data):
     assert list(map(content, back)) == list(map(content, records))
     assert (len(back), losses) == (492, {})
     assert all(record.layers["gold"].completed for record in back)
+
+
+def test_a_chain_of_sources_is_never_written_shorter():
+    drafts = [Draft("agent", 0, 2, {"id": "we"}, id=1), Draft("person", 8, 10, id=2)]
+    drafts.append(Draft("direct-subjective", 3, 7, links={"nested-source": [1, 2]}, id=3))
+    [back], losses = again(Record("a", "We fear us.", layers=FINISHED, annotations=drafts))
+    assert (back.annotations[1].links, losses) == ({}, {writing.LINKS: 2})

@@ -127,10 +127,11 @@ def _link(drafts: list[Draft], warn: Warn) -> None:
     spelt: list[dict[str, str]] = [{} for _ in drafts]
     for draft, links in zip(drafts, spelt, strict=True):
         for slot, ids in draft.links.items():
-            held = [name_of(by_id[id]) for id in ids if id in by_id and by_id[id].type == LINK_TARGETS.get(slot)]
-            warn(LINKS, len(ids) - len(held))
-            if held:
-                links[slot] = ",".join(held)
+            # All or none: a chain of sources without one of them would name another source.
+            if ids and all(id in by_id and by_id[id].type == LINK_TARGETS.get(slot) for id in ids):
+                links[slot] = ",".join(name_of(by_id[id]) for id in ids)
+            else:
+                warn(LINKS, len(ids))
     renamed = Bearers(drafts)
     for draft, links in zip(drafts, spelt, strict=True):
         for slot in draft.attributes.keys() & LINK_TARGETS.keys():
