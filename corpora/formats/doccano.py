@@ -25,8 +25,10 @@ def recognises(files: list[File]) -> bool:
 
 
 def _is_example(data: Object) -> bool:
-    lists = [data[key] for key in LABEL_KEYS if isinstance(data.get(key), list)]
-    shaped = all(isinstance(item, str) or _is_span(item) for items in lists for item in items)
+    lists = {key: data[key] for key in LABEL_KEYS if isinstance(data.get(key), list)}
+    shaped = all(
+        _is_span(item) or (isinstance(item, str) and key != "entities") for key in lists for item in lists[key]
+    )
     return bool(lists) and shaped and isinstance(data.get(_text_key(data)), str) and not OWN_KEYS & data.keys()
 
 
@@ -50,7 +52,7 @@ def _works(files: list[File], report: Report) -> Iterator[Work]:
                 raise Refusal(f"The record has no “text”. Its keys are: {', '.join(data) or 'none'}.")
             # An export gives ids, and names each file after its annotator.
             exported = data.get("id") is not None
-            name = f"doccano-{data['id']}" if exported else f"{stem}-{number}"
+            name = f"doccano-{data['id']}" if exported else str(data.get("name") or "").strip() or f"{stem}-{number}"
             metadata = {k: value for k, value in data.items() if k not in READ_KEYS and k != key and value is not None}
             work = Work(file.name, line, name, field_of(data, key, str), metadata)
             _read_labels(work, data)

@@ -130,10 +130,10 @@ def _members(archive: ZipFile, name: str) -> Iterator[File]:
         if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
             raise Refusal(f"{name}: The path “{info.filename}” escapes from the zip, so the zip was refused.")
         if not info.filename.endswith(("/", "\\")):
-            yield File(str(path), info.file_size, partial(_open_member, archive, info))
+            yield File(str(path), info.file_size, partial(open_member, archive, info))
 
 
-def _open_member(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
+def open_member(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
     """zipfile cuts a member off at the size that its header claims, but only after unpacking a whole step."""
     if info.compress_type in (ZIP_BZIP2, ZIP_LZMA):
         raise RuntimeError("zip it again with the usual compression, Deflate")  # their steps have no bound

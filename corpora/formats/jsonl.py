@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import PurePosixPath
@@ -91,7 +92,7 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | Non
     name = data.get("name")
     name = str(name) if type(name) is int else field_of(data, "name", str)
     record = Record(name.strip() or default_name, text, metadata)
-    record.split = split_of(field_of(data, "split", str))
+    record.split = _split(field_of(data, "split", str))
     record.subsets = list(dict.fromkeys(label_of(subset, "A subset") for subset in field_of(data, "subsets", list)))
     if spans := _spans(field_of(data, "sentences", list), "sentences"):
         record.sentences = sorted(set(spans))
@@ -222,11 +223,17 @@ def _spans(pairs: list[Any], what: str) -> list[Span]:
     return [(offset_of(start, f"A start in {what}"), offset_of(end, f"An end in {what}")) for start, end in pairs]
 
 
-def split_of(name: str) -> str:
+def _split(name: str) -> str:
     split = {"validation": "dev", "valid": "dev", "val": "dev"}.get(name.strip().lower(), name.strip().lower())
     if split and split not in records.SPLITS:
         raise Refusal(f"split is “{name}”, but must be one of: {', '.join(records.SPLITS)}.")
     return split
+
+
+def split_in(metadata: dict[str, Any]) -> str:
+    with suppress(Refusal):  # any other value is only metadata
+        return _split(next((str(value) for name, value in metadata.items() if name.casefold() == "split"), ""))
+    return ""
 
 
 def _time(value: Any) -> datetime | None:

@@ -30,6 +30,20 @@ def looks_like(files: list[File], fits: Callable[[Object], bool]) -> bool:
     return False
 
 
+def is_broken_list(files: list[File]) -> bool:
+    """Whether this is one JSON list with a fault in its first object, which so cannot show its format."""
+    if len(files) != 1 or not jsonl.recognises(files):
+        return False
+    with files[0].open() as stream:
+        if not jsonl.decoded(stream).read(CHUNK).lstrip().startswith("["):
+            return False
+    try:
+        next(_sources(files[0]), None)
+    except Refusal:
+        return True
+    return False
+
+
 def _peek(file: File, fits: Callable[[Object], bool]) -> list[bool]:
     found = []
     for _, source, _ in islice(_sources(file), PEEK):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -12,7 +12,7 @@ from corpora.formats.blinding import revealing_columns
 from corpora.formats.columns import Columns, choose, has_tabbed_header, open_table, usual_column
 from corpora.formats.entries import Entries, Entry
 from corpora.formats.files import File, of_kind
-from corpora.formats.jsonl import split_of
+from corpora.formats.jsonl import split_in
 from corpora.formats.labels import MISSING, one_spelling, read_labels
 from corpora.formats.report import Report, at
 from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
@@ -59,7 +59,7 @@ def _records(entries: Entries, label_column: str, report: Report) -> Iterator[Re
         numbers[stem := PurePosixPath(first.file).stem] += 1
         metadata = {key: value for key, value in first.rest.items() if key not in hidden}
         with at(first.file, first.line):
-            record = Record(f"{stem}-{numbers[stem]}", first.text, metadata, _split(metadata))
+            record = Record(f"{stem}-{numbers[stem]}", first.text, metadata, split_in(metadata))
         for layer, value in _labels(item, values, layers, report).items():
             record.sentences = [(0, len(record.text))]
             record.layers[layer] = LayerState(GOLD if layer == GOLD else "imported")
@@ -135,9 +135,3 @@ def _labels(item: list[Entry], values: Mapping[str, Any], layers: dict[str, str]
             report.warn(message, entry.file, entry.line)
         labels.setdefault(layer, values[entry.label])
     return labels
-
-
-def _split(metadata: dict[str, str]) -> str:
-    with suppress(Refusal):  # any other value is only metadata
-        return split_of(next((cell for name, cell in metadata.items() if name.casefold() == "split"), ""))
-    return ""

@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from corpora.formats.jsonl import check_nesting, label_of
+from corpora.formats.jsonl import check_nesting, label_of, split_in
 from corpora.formats.labels import read_labels
 from corpora.formats.report import Report, at
 from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, LayerState, Record, text_hash
@@ -97,7 +97,7 @@ def joined(works: Iterable[Work], report: Report, unplaced: Collection[str] = ()
             report.progress = (1 + first / total) / 2
             group = [Work(**orjson.loads(data)) for _, data in rows]
             with at(group[0].file, group[0].line):
-                record = Record(group[0].name, group[0].text, group[0].metadata)
+                record = Record(group[0].name, group[0].text, group[0].metadata, split_in(group[0].metadata))
             for work in _latest(group, report):
                 drafts = [Draft(**draft) for draft in work.drafts]  # type: ignore[arg-type]
                 drafts += _text_label(work, meanings, report)

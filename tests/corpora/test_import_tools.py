@@ -201,3 +201,21 @@ def test_the_tools_own_samples_import(real_data, command):
         assert [mark[2] for record in read(real_data / "formats" / path)[0] for mark in marks(record)] == words
         result = command("import_corpus", "lab/samples", real_data / "formats" / path, "--no-analyse")
         assert (result["format"], result["annotations"]) == (format, 4)
+
+
+@pytest.mark.parametrize("start", ["[", "[\n"])
+def test_a_list_that_is_cut_off_in_its_first_task_says_so(tmp_path, start):
+    with pytest.raises(Refusal, match=r"f\.json, line \d: This is not valid JSON.*truncated"):
+        read(folder_of(tmp_path, {"f.json": start + '{"id": 1, "annotations": [{"result": [{"id": "s'}))
+
+
+def test_a_scripts_records_keep_their_names_and_splits(saved):
+    [record], _ = read(saved({"name": "wire-17", "split": "Test", "text": TEXT, "label": ["SUBJ"]}))
+    assert (record.name, record.split, len(record.annotations)) == ("wire-17", "test", 1)
+    [record], _ = read(saved({"data": {"text": TEXT, "split": "validation"}}))
+    assert record.split == "dev"
+
+
+def test_a_list_of_entities_names_is_no_label(tmp_path):
+    [record], _ = read(folder_of(tmp_path, {"f.jsonl": lines({"text": TEXT, "entities": ["Critics"]})}))
+    assert (record.metadata, record.annotations, record.sentences) == ({"entities": ["Critics"]}, [], None)

@@ -1,6 +1,8 @@
 """Importing UIMA CAS XMI as INCEpTION exports it."""
 
 import json
+from io import BytesIO
+from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
 
@@ -154,3 +156,10 @@ def test_the_samples_have_their_spans_on_the_right_words(real_data):
         "Joe waited for the train .",
         "The train was late .",
     ]
+
+
+def test_an_inner_zip_whose_size_has_no_bound_is_refused(tmp_path):
+    with ZipFile(inner := BytesIO(), "w", ZIP_BZIP2) as archive:
+        archive.writestr("a.xmi", xmi())
+    with pytest.raises(Refusal, match="Deflate"):
+        read(folder_of(tmp_path, {"annotation/a/first.zip": inner.getvalue(), "annotation/a/second.xmi": xmi()}))

@@ -7,7 +7,7 @@ from typing import Any
 
 from corpora.formats.files import File
 from corpora.formats.jsonl import field_of, object_of
-from corpora.formats.jsonstream import Object, looks_like, objects
+from corpora.formats.jsonstream import Object, is_broken_list, looks_like, objects
 from corpora.formats.label_studio.results import read_results
 from corpora.formats.report import Report, at
 from corpora.formats.works import IMPORTED, MODEL, Work, joined
@@ -18,7 +18,11 @@ BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "
 
 
 def recognises(files: list[File]) -> bool:
-    return looks_like(files, lambda data: _is_row(data) or (isinstance(data.get("data"), dict) and "text" not in data))
+    return looks_like(files, _is_task) or is_broken_list(files)
+
+
+def _is_task(data: Object) -> bool:
+    return _is_row(data) or (isinstance(data.get("data"), dict) and "text" not in data)
 
 
 def _is_row(data: Object) -> bool:

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
 from corpora.formats import xmlfiles
-from corpora.formats.files import File, names_of, report_others
+from corpora.formats.files import File, names_of, open_member, report_others
 from corpora.formats.report import Report, at
 from corpora.formats.uima.cas import Cas, read_cas, title_of
 from corpora.formats.uima.typesystem import ROOT_TAG, TypeSystem
@@ -112,7 +112,9 @@ def _unzipped(file: File, report: Report) -> Cas:
     except (BadZipFile, OSError, ValueError, NotImplementedError):
         raise Refusal(f"{file.name}: The zip is truncated or damaged. Export the project again.") from None
     with archive:
-        members = [File(f"{file.name}/{i.filename}", i.file_size, partial(archive.open, i)) for i in archive.infolist()]
+        members = [
+            File(f"{file.name}/{i.filename}", i.file_size, partial(open_member, archive, i)) for i in archive.infolist()
+        ]
         if len(found := list(filter(_is_xmi, members))) != 1:
             raise Refusal(f"{file.name}: {'It holds more than one XMI file.' if found else NO_XMI}")
         return read_cas(found[0], TypeSystem(_type_systems(members)), report)
