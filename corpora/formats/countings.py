@@ -1,6 +1,7 @@
 """The ways in which other tools count offsets, and finding the one that a file uses."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -58,6 +59,16 @@ def converted(text: str, spans: Sequence[Span], ways: Sequence[str]) -> list[Spa
 
     result = [(moved(start), moved(end)) for start, end in spans]
     return result if all(0 <= start <= end <= len(text) for start, end in result) else None
+
+
+def cuts_words(text: str, spans: list[Span]) -> bool:
+    inner = (offset for span in spans for offset in span if 0 < offset < len(text))
+    return any(_in_word(text[offset - 1]) and _in_word(text[offset]) for offset in inner)
+
+
+def _in_word(character: str) -> bool:
+    """Chinese and Japanese have no spaces to show where a word ends."""
+    return unicodedata.category(character)[0] in "LMN" and unicodedata.east_asian_width(character) != "W"
 
 
 @dataclass(slots=True)

@@ -1,17 +1,16 @@
 """doccano's JSON lines: spans, relations and categories, in a file for each annotator or one for all."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from corpora.formats.countings import GRAPHEMES, UTF16, converted
+from corpora.formats.countings import GRAPHEMES, UTF16, converted, cuts_words
 from corpora.formats.files import File
 from corpora.formats.jsonl import field_of, label_of, object_of, offset_of
 from corpora.formats.jsonstream import Object, looks_like, objects
 from corpora.formats.report import Report, at
 from corpora.formats.works import Work, joined
-from corpora.records import GOLD, SPLITS, Draft, Record, Span
+from corpora.records import GOLD, SPLITS, Draft, Record
 from subjsite.errors import Refusal
 
 LABEL_KEYS = ("label", "labels", "entities", "cats")
@@ -108,7 +107,7 @@ def _place_spans(work: Work, report: Report) -> None:
     if not possible:
         for draft in work.drafts:
             draft.check_offsets(len(text))
-    whole = [name for name, spans in possible.items() if not _cuts_words(text, spans)]
+    whole = [name for name, spans in possible.items() if not cuts_words(text, spans)]
     chosen = (whole or list(possible))[0]
     if any(possible[name] != possible[chosen] for name in whole or possible):
         what = f"Texts whose offsets fit several ways of counting, and were read as {chosen} (check their spans)"
@@ -117,13 +116,3 @@ def _place_spans(work: Work, report: Report) -> None:
         report.warn(f"Texts whose offsets were converted from {chosen}", work.file, work.line)
     for draft, span in zip(work.drafts, possible[chosen], strict=True):
         draft.start, draft.end = span
-
-
-def _cuts_words(text: str, spans: list[Span]) -> bool:
-    inner = (offset for span in spans for offset in span if 0 < offset < len(text))
-    return any(_in_word(text[offset - 1]) and _in_word(text[offset]) for offset in inner)
-
-
-def _in_word(character: str) -> bool:
-    """Chinese and Japanese have no spaces to show where a word ends."""
-    return unicodedata.category(character)[0] in "LMN" and unicodedata.east_asian_width(character) != "W"

@@ -42,8 +42,7 @@ def tokenised(records: Iterable[Record], report: Report) -> Iterator[tuple[Recor
 
 def token_ranges(draft: Draft, record: Record, tokens: Tokens, report: Report) -> list[range]:
     """The tokens of each part of a span. What this changes is reported."""
-    parts = [(draft.start, draft.end), *draft.fragments]
-    found = [(within, start, end) for start, end in parts if start < end and (within := tokens.within(start, end))]
+    found = [(within, start, end) for start, end in _parts(draft) if (within := tokens.within(start, end))]
     if not found:
         report.warn("Left out, spans that hold no word", record.name)
     elif draft.fragments:
@@ -51,6 +50,12 @@ def token_ranges(draft: Draft, record: Record, tokens: Tokens, report: Report) -
     if any((tokens.starts[within[0]], tokens.ends[within[-1]]) != (start, end) for within, start, end in found):
         report.warn("Spans written without the white space at their ends", record.name)
     return [within for within, _, _ in found]
+
+
+def _parts(draft: Draft) -> list[Span]:
+    """MPQA anchors an implicit source on a sentence's first letter, which must not become a word."""
+    shortest = 2 if str(draft.attributes.get("implicit")).lower() == "true" else 1
+    return [(start, end) for start, end in [(draft.start, draft.end), *draft.fragments] if end - start >= shortest]
 
 
 def _tokens(nlp: "Language", record: Record, report: Report) -> Tokens:
@@ -65,7 +70,7 @@ def _tokens(nlp: "Language", record: Record, report: Report) -> Tokens:
         report.warn("Documents that are not analysed, whose sentences were told by punctuation", record.name)
         sentences = list(_guessed_sentences(record, ends))
     boundaries = {edge for span in sentences for edge in span}
-    edges = {edge for d in record.annotations for s, e in [(d.start, d.end), *d.fragments] if s < e for edge in (s, e)}
+    edges = {edge for draft in record.annotations for part in _parts(draft) for edge in part}
     cuts = {
         edge
         for edge in (boundaries | edges) - starts - ends

@@ -210,3 +210,10 @@ def test_sentence_labels_that_are_not_about_subjectivity_are_exported_too(get, l
     for said in (warnings, get(corpus, "brat")[1]):
         assert "cases that await adjudication: 1." in said and "“mood” that await adjudication: 1." in said
     assert docs(get(corpus, "docbin")[0])[-1].cats == {}
+
+
+def test_the_anchor_of_an_implicit_source_cuts_no_word(get, load):
+    anchor = {"type": "objective-speech-event", "start": 0, "end": 1, "attributes": {"implicit": "true"}}
+    content, warnings = get(load([wire("a", anchor, expression())]), "conll")
+    assert tagged(content)[0] == "Critics denounced/B-direct-subjective the plan ."
+    assert "spans that hold no word: 1 (a)" in warnings

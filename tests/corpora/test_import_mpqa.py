@@ -148,3 +148,9 @@ def test_version_3_0_links_an_attitude_to_its_targets(tmp_path):
         ("it.", {"eTarget-link": [2]}),
         ("passed", {}),
     ]
+
+
+@pytest.mark.parametrize(("text", "warned"), [(TEXT, False), ("A " + TEXT, True)])
+def test_spans_that_were_made_for_another_text_are_pointed_out(tmp_path, text, warned):
+    _, warnings = read(folder_of(tmp_path, DATABASE | {"docs/day/one": text}))
+    assert any("many spans cut words" in warning and "1 (day/one)" in warning for warning in warnings) == warned

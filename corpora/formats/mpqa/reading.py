@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
+from corpora.formats.countings import cuts_words
 from corpora.formats.files import File, report_others
 from corpora.formats.mpqa.conventions import (
     AUTOMATIC,
@@ -32,6 +33,7 @@ MANUAL_FILE = re.compile(r"(.*?)(?<![^/])man_anns/.+")
 # Comments in which an export says what the format has no place for.
 UNFINISHED = "# The annotation of this document is not finished.\n"
 LENGTH = "# The text has {} characters.\n"
+DISPLACED = "Documents in which many spans cut words, as if made for another text. Check them before you train on them"
 
 Row = tuple[int, int, int, str, str]  # the line's number, start, end, type, and the rest of the line
 
@@ -124,7 +126,15 @@ def _annotate(record: Record, files: dict[str, File], report: Report) -> None:
         record.layers[GOLD] = LayerState(GOLD, datetime.now(UTC) if finished else None)
     if "\r\n" in record.text and not as_written:
         _restore_line_ends(record, report)
+    if _is_displaced(record):
+        report.warn(DISPLACED, record.name)
     resolve_links(record.annotations, record.name, report)
+
+
+def _is_displaced(record: Record) -> bool:
+    """Nothing is quoted, but spans on their own text seldom cut a word, unless they anchor an implicit source."""
+    spans = [(draft.start, draft.end) for draft in record.annotations if draft.end - draft.start > 1]
+    return sum(cuts_words(record.text, [span]) for span in spans) > max(1, len(spans) / 4)
 
 
 def _drafts(file: File, lines: list[tuple[int, str]], length: int, report: Report) -> Iterator[Draft]:
