@@ -18,7 +18,7 @@ MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]")
 
 
 def readme_of(card: Data, scheme: Scheme, agreement: list[Table]) -> str:
-    sections = (_contents(card), _layers(card), _labels(card), _agreement(card, agreement), _scheme(scheme))
+    sections = (_contents(card), _layers(card), _labels(card), _agreement(card, agreement), _scheme(card, scheme))
     return "\n\n".join(block for section in (*sections, _files(card)) for block in section) + "\n"
 
 
@@ -74,10 +74,19 @@ def _labels(card: Data) -> Iterator[str]:
         yield "## Labels"
         yield f"Each annotation that has a value counts once. `{CARD}` has the counts of each annotator."
         rows = (
-            [*key, given.total(), ", ".join(f"{v} {n:,} ({n / given.total():.1%})" for v, n in given.most_common())]
+            [*key, given.total(), ", ".join(_share(v, n, given.total()) for v, n in given.most_common())]
             for key, given in sorted(pooled.items())
         )
         yield _table(["Label", "Layer", "Annotations", "Values"], rows)
+
+
+def _share(value: str, count: int, total: int) -> str:
+    return f"{_value(value)} {count:,} ({count / total:.1%})"
+
+
+def _value(value: str) -> str:
+    """A value that has a comma, or ends in a number, would run into what stands beside it."""
+    return f"“{value}”" if re.search(r",|\b\d+$", value) else value
 
 
 def _agreement(card: Data, tables: list[Table]) -> Iterator[str]:
@@ -95,14 +104,18 @@ def _agreement(card: Data, tables: list[Table]) -> Iterator[str]:
             yield "\n".join(f"- {_text(note)}" for note in notes)
 
 
-def _scheme(scheme: Scheme) -> Iterator[str]:
+def _scheme(card: Data, scheme: Scheme) -> Iterator[str]:
     def described(attribute: Attribute) -> str:
-        return f"{attribute.name} ({(' < ' if attribute.ordered else ', ').join(attribute.values) or attribute.kind})"
+        values = (" < " if attribute.ordered else ", ").join(map(_value, attribute.values))
+        return f"{attribute.name} ({values or attribute.kind})"
 
     yield "## Scheme"
+    used = [kind for kind in scheme.types if kind.name in card["types"]] or scheme.types
+    if len(used) < len(scheme.types):
+        yield f"These are the types that the records use. `{SCHEME}` has the project's whole scheme."
     rows = (
         [kind.name, "; ".join(map(described, kind.attributes)), ", ".join(slot.name for slot in kind.links)]
-        for kind in scheme.types
+        for kind in used
     )
     yield _table(["Type", "Attributes", "Links"], rows)
 

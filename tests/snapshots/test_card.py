@@ -62,3 +62,11 @@ def test_undefined_agreement_says_why(load, freeze, second, reason):
     download = freeze()
     assert reason in download.card["agreement"]["undefined"]
     assert "Agreement is undefined" in download.readme
+
+
+def test_the_card_describes_the_types_in_use_and_keeps_values_apart(load, freeze):
+    spans = [{"type": "sentence", "start": 0, "end": 4, "attributes": {"topic": value}} for value in ("1", "tax, war")]
+    load([{"text": f"Text {n}", "annotations": [span]} for n, span in enumerate(spans)])
+    readme = freeze().readme
+    assert "| “1” 1 (50.0%), “tax, war” 1 (50.0%) |" in readme
+    assert "topic (“1”, “tax, war”)" in readme and "| agent |" not in readme
