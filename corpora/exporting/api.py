@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.documents import DocumentFilter, RecordSerializer
-from corpora.exporting.export import export_for
+from corpora.exporting.export import Export, export_for
 from corpora.exporting.formats import JSONL, NAMES
 from corpora.models import Corpus
 from subjsite.accounts.access import fetch
@@ -38,12 +38,18 @@ class ExportReportSerializer(serializers.Serializer):
     warnings = serializers.ListField(child=serializers.CharField())
 
 
-class ExportReport(Endpoint):
+class Exporting(Endpoint):
+    def export(self, pk: int, filters: type[ExportFilter], **fixed: str) -> Export:
+        corpus, chosen = fetch(self.user, Corpus, pk=pk), self.query(filters)
+        self.refuse_unknown_filters()
+        return export_for(self.user, corpus, **chosen, **fixed)
+
+
+class ExportReport(Exporting):
     @extend_schema(parameters=[ExportReportFilter], responses=ExportReportSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """What the export with these parameters holds, and what it leaves out. This takes as long as the export."""
-        corpus = fetch(self.user, Corpus, pk=pk)
-        return Response(export_for(self.user, corpus, **self.query(ExportReportFilter)).rehearse())
+        return Response(self.export(pk, ExportReportFilter).rehearse())
 
 
 def _download(name: str) -> URLPattern:
@@ -51,14 +57,14 @@ def _download(name: str) -> URLPattern:
     media_type = NAMES[name].media_type
     is_text = name == JSONL or media_type.startswith("text/")
 
-    class Download(Endpoint):
+    class Download(Exporting):
         @extend_schema(
             description=f"{NAMES[name].title}, as a stream.",
             parameters=[ExportFilter],
             responses={(200, media_type): RecordSerializer if name == JSONL else OpenApiTypes.BINARY},
         )
         def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-            export = export_for(self.user, fetch(self.user, Corpus, pk=pk), format=name, **self.query(ExportFilter))
+            export = self.export(pk, ExportFilter, format=name)
             return StreamingHttpResponse(
                 export.chunks(),
                 content_type=media_type + "; charset=utf-8" * is_text,

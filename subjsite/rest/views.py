@@ -13,6 +13,8 @@ from subjsite.errors import Refusal
 from subjsite.rest.paging import Paging
 from subjsite.wording import listed
 
+MANY = (serializers.ListField, serializers.MultipleChoiceField)
+
 
 class Blinding(ModelSerializer):
     """For a row of a project whose fields in `withheld` tell of people's work. A blind annotator gets those values."""
@@ -45,6 +47,9 @@ class Endpoint(GenericAPIView):
     def query(self, serializer: type[Serializer]) -> dict[str, Any]:
         filters = serializer(data=self.request.query_params)
         self.filters_read += tuple(filters.fields)
+        for name, field in filters.fields.items():
+            if len(set(self.request.query_params.getlist(name))) > 1 and not isinstance(field, MANY):
+                raise Refusal(f"Give one value for “{name}”.", field=name)
         return _validated(filters)
 
     def page(self, rows: Any, serializer: type[BaseSerializer]) -> Response:
@@ -52,11 +57,14 @@ class Endpoint(GenericAPIView):
         return self.get_paginated_response(shown.data)
 
     def get_paginated_response(self, data: Any) -> Response:
-        """Refuse a misspelt filter, whose answer would pass for a narrowed list."""
-        known = [*self.filters_read, *Paging._declared_fields]
-        for name in self.request.query_params.keys() - {*known, "format"}:
-            raise Refusal(f"This list has no filter “{name}”. It takes: {listed(known, 30)}.")
+        self.refuse_unknown_filters(*Paging._declared_fields)
         return super().get_paginated_response(data)
+
+    def refuse_unknown_filters(self, *others: str) -> None:
+        """The answer to a misspelt filter would pass for a narrowed one."""
+        known = [*self.filters_read, *others]
+        for name in self.request.query_params.keys() - {*known, "format"}:
+            raise Refusal(f"There is no filter “{name}” here. Choose from: {listed(known, 30)}.")
 
 
 class ProjectFilter(Serializer):

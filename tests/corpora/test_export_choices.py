@@ -217,3 +217,9 @@ def test_the_anchor_of_an_implicit_source_cuts_no_word(get, load):
     content, warnings = get(load([wire("a", anchor, expression())]), "conll")
     assert tagged(content)[0] == "Critics denounced/B-direct-subjective the plan ."
     assert "spans that hold no word: 1 (a)" in warnings
+
+
+@pytest.mark.parametrize("address", [".jsonl?spilt=train", "-report/?spilt=train", ".csv?split=train&split=dev"])
+def test_a_filter_that_would_be_ignored_is_refused(api_as, curator, document, address):
+    answer = api_as(curator).get(f"/api/v1/corpora/{document.corpus_id}/export{address}")
+    assert answer.status_code == 400 and re.search("no filter “spilt”|one value for “split”", answer.json()["detail"])
