@@ -62,6 +62,7 @@ class Record:
     sentences: list[Span] | None = None
     layers: dict[str, LayerState] = field(default_factory=dict)
     annotations: list[Draft] = field(default_factory=list)
+    own_name: bool = field(default=False, compare=False)  # the format states it; it is no file's name or row's number
 
     def __post_init__(self) -> None:
         if not self.text or self.text.isspace():

@@ -91,7 +91,7 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | Non
     check_nesting(metadata)
     name = data.get("name")
     name = str(name) if type(name) is int else field_of(data, "name", str)
-    record = Record(name.strip() or default_name, text, metadata)
+    record = Record(name.strip() or default_name, text, metadata, own_name=bool(name.strip()))
     record.split = _split(field_of(data, "split", str))
     record.subsets = list(dict.fromkeys(label_of(subset, "A subset") for subset in field_of(data, "subsets", list)))
     if spans := _spans(field_of(data, "sentences", list), "sentences"):

@@ -27,4 +27,4 @@ def tagged_record(name: str, text: str, tags: list[Draft], inventory: str) -> Re
     """Gold is not completed, because sense tags say nothing of a text's expressions."""
     if not tags:
         return Record(name, text)
-    return Record(name, text, {INVENTORY: inventory}, layers={GOLD: LayerState(GOLD)}, annotations=tags)
+    return Record(name, text, {INVENTORY: inventory}, layers={GOLD: LayerState(GOLD)}, annotations=tags, own_name=True)

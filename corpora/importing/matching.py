@@ -53,7 +53,8 @@ class Matcher:
 
     def _by_text(self, record: Record, twins: Sequence[Twin]) -> Twin | None:
         """A text that a file has twice is two documents, and so is one that is in two splits."""
-        if not twins or not (record.annotations or any(layer.completed for layer in record.layers.values())):
+        brings_work = record.annotations or any(layer.completed for layer in record.layers.values())
+        if not twins or record.own_name or not brings_work:
             return None
         free = [
             twin

@@ -42,7 +42,8 @@ def test_filters_follow_an_edit(api, first, find):
     changes = {"metadata": {"topic": "oil"}, "subsets": ["y", "y"], "split": "test"}
     assert api.patch(f"/api/v1/documents/{first.pk}/", changes).json()["subsets"] == ["y"]
     assert find(key="topic", value="oil", subset="y", split="test") == ["a"]
-    assert find(key="topic", value="war") == find(subset="x") == []
+    assert find(key="topic", value="war") == []
+    assert "subset" in api.get(f"/api/v1/corpora/{first.corpus_id}/documents/", {"subset": "x"}).json()
 
 
 def test_an_edit_keeps_what_it_does_not_name(api, first):

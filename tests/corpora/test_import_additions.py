@@ -112,11 +112,12 @@ def test_records_of_one_import_merge_their_layers(bring, load, known):
 @pytest.mark.parametrize(
     ("older", "records", "expected", "warning"),
     [
-        ([wire()], [wire(AGENT, name="x")], (0, 1, 1), "by their text alone, to a document with another name: 1"),
-        ([wire()], [wire(name="x")], (1, 0, 0), None),
-        ([wire()], [wire(AGENT, name="x"), wire(AGENT)], (1, 1, 2), None),
-        ([wire(split="train")], [wire(AGENT, name="x", split="test")], (1, 0, 1), None),
-        ([wire(), wire(name="y")], [wire(AGENT, name="x")], (1, 0, 1), "several with other names"),
+        ([wire()], [wire(AGENT, name="")], (0, 1, 1), "by their text alone, to a document with another name: 1"),
+        ([wire()], [wire(name="")], (1, 0, 0), None),
+        ([wire()], [wire(AGENT, name="x")], (1, 0, 1), None),
+        ([wire()], [wire(AGENT, name=""), wire(AGENT)], (1, 1, 2), None),
+        ([wire(split="train")], [wire(AGENT, name="", split="test")], (1, 0, 1), None),
+        ([wire(), wire(name="y")], [wire(AGENT, name="")], (1, 0, 1), "several with other names"),
         ([wire()], [wire(AGENT, text=TEXT + "!")], (1, 0, 1), "the name of an older one but another text"),
         ([wire()], [wire(AGENT, sentences=[[0, 48]])], (0, 1, 1), "keep their sentence boundaries"),
         ([wire()], [wire(AGENT, metadata={"a": 1})], (0, 1, 1), "keep their metadata"),

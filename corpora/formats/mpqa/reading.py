@@ -62,7 +62,7 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
         report.progress = done / len(texts)
         text = file.text(report)
         with at(file.name):
-            record = Record(name, text, subsets=subsets[name.strip()])
+            record = Record(name, text, subsets=subsets[name.strip()], own_name=True)
         if name in metadata:
             record.metadata = _metadata(metadata[name], report)
         if name in topics:
