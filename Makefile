@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test test-long lint
 
 run: install
 	$(BIN)/python manage.py start --port $(PORT) --demo
@@ -11,7 +11,10 @@ install: .venv/installed
 	@$(BIN)/python manage.py fetch_parser || echo "Subjsite works without the parser, except for the jobs that analyse text."
 
 test: install .venv/installed-dev
-	$(BIN)/python -m pytest -n 2 --dist loadscope $(TESTS)
+	$(BIN)/python -m pytest -n 2 --dist loadscope -m "not long" $(TESTS)
+
+test-long: install .venv/installed-dev
+	$(BIN)/python -m pytest -n 2 -m long $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -34,6 +34,13 @@ def fresh_rate_limits():
     cache.clear()
 
 
+@pytest.fixture(autouse=True)
+def starter_where_needed(request, monkeypatch):
+    """Copying the starter lexicon into each test's project would take a fifth of the suite's time."""
+    if not request.node.get_closest_marker("starter"):
+        monkeypatch.setattr("lexicon.lexicons.starter_entries", dict)
+
+
 @pytest.fixture
 def project(db):
     return create_project(name="lab")

@@ -21,6 +21,7 @@ from subjsite.accounts.tokens import KEY_LENGTH, issue_token
 
 LINES = (line.split() for line in Path(__file__).with_name("routes.txt").read_text().splitlines())
 LEAST = {words[0]: dict(word.split(":") for word in words[1:]) for words in LINES if words and words[0] != "#"}
+pytestmark = pytest.mark.starter
 SECRET = "Xylophones"  # in the names and texts of the project, and never to be seen by an outsider
 
 

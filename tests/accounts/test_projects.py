@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.core.files.base import ContentFile
@@ -12,6 +13,7 @@ from subjsite.accounts.signin import site_owner
 from subjsite.jobs.models import Job
 
 
+@pytest.mark.starter
 def test_a_new_project_has_its_creator_as_manager_and_its_own_starter_lexicon(browse_as, viewer):
     browse_as(viewer).post("/", {"name": "Größe & Co"})
     project = Project.objects.get(slug="größe-co")

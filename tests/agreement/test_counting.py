@@ -14,6 +14,7 @@ S, O = "subjective", "objective"  # noqa: E741
 BABE_ORDER = "entirely factual,somewhat factual but also opinionated,expresses writer's opinion"
 
 
+@pytest.mark.long
 def test_babe_gives_the_published_alpha_through_the_command_and_on_the_page(
     real_data, project, command, browse_as, viewer
 ):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site import running_site
@@ -90,6 +91,7 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
     expect(page.locator(".opblock").first).to_be_visible()
 
 
+@pytest.mark.long
 def test_the_demo_really_runs_and_stays_deleted(tmp_path, open_page):
     with running_site(tmp_path, "--demo") as site:
         page = open_page(site.owner_link)

@@ -65,6 +65,7 @@ def test_sense_aware_rules_are_scored_with_and_without_swsd(aware):
     assert aware.parameters["swsd"] == "swsd@1"
 
 
+@pytest.mark.starter
 def test_the_rules_need_no_labels_and_default_to_the_starter_lexicon(document, train):
     version = train("rules", "sentence", "news")
     assert (version.scores, version.parameters["lexicons"]) == (None, ["starter"])
@@ -141,6 +142,7 @@ def test_the_pages_train_both_kinds_and_show_their_scores(tagged, news, clues, b
     assert "0.750" in pages.get("/projects/lab/models/").text
 
 
+@pytest.mark.long
 def test_the_rules_are_precise_on_mpqa_420_and_the_page_shows_it(real_data, command, train, browse_as, viewer):
     command("import_corpus", "lab/mpqa", real_data / "mpqa/mpqa-2.0.zip", "--no-analyse")
     command("import_lexicon", "lab/mpqa", real_data / "lexicons/subjclueslen1-HLTEMNLP05.tff")

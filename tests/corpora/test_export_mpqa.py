@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from io import BytesIO
 from zipfile import ZipFile
 
+import pytest
 from hypothesis import given, settings
 
 from corpora.formats import mpqa
@@ -111,6 +112,7 @@ def test_awkward_names_keep_their_documents_apart():
     assert losses[writing.SUBSETS] == 6
 
 
+@pytest.mark.long
 def test_the_real_corpus_comes_back_the_same(real_data):
     def content(record):
         return record.name, record.text, record.metadata, record.subsets, record.sentences, record.annotations

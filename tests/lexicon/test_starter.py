@@ -8,6 +8,7 @@ from lexicon.lexicons import STARTER, lexicons_named
 from lexicon.tff import read_tff
 from subjsite.accounts.projects import create_project
 
+pytestmark = pytest.mark.starter
 THEMES = ["arguing", "emotion", "judgement", "speculation"]
 
 
