@@ -1,5 +1,6 @@
 from lexicon.models.bootstrapping import BootstrapRun, Candidate
 from lexicon.models.entries import Entry, EntrySet, Lexicon, SetMember
-from lexicon.models.senses import Judgement, Sense
+from lexicon.models.judgements import Judgement
+from lexicon.models.senses import Sense
 
 __all__ = ["BootstrapRun", "Candidate", "Entry", "EntrySet", "Judgement", "Lexicon", "Sense", "SetMember"]

@@ -12,6 +12,7 @@ class BootstrapRun(models.Model):
     data = models.TextField(help_text="The documents that it read, in words.")
     parameters = models.JSONField()
     missing_seeds = models.JSONField(default=list, help_text="Seeds that no pattern extracts.")
+    labels_seen = models.JSONField(default=list, help_text="Hashes of the texts whose labels suggested the seeds.")
     statistics = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -31,6 +32,7 @@ class Candidate(models.Model):
     run = models.ForeignKey(BootstrapRun, models.CASCADE, related_name="candidates", db_index=False)
     rank = models.PositiveIntegerField()
     word = models.TextField()
+    pos = models.CharField(max_length=20, default="noun")
     score = models.FloatField(help_text="In the round that chose it, so scores do not fall with rank.")
     round = models.PositiveIntegerField()
     uses = models.PositiveIntegerField()

@@ -1,9 +1,8 @@
-"""Word senses, and people's verdicts on senses and on candidate words."""
+"""Word senses."""
 
 from django.db import models
-from django.db.models import Q
 
-from subjsite.accounts.models import Project, User
+from subjsite.accounts.models import Project
 
 
 class Sense(models.Model):
@@ -20,26 +19,3 @@ class Sense(models.Model):
 
     def __str__(self) -> str:
         return self.key
-
-
-class Judgement(models.Model):
-    """One person's value for a sense (S, O or B), or for a word, whichever runs proposed it."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="judgements")
-    rater = models.ForeignKey(User, models.PROTECT, related_name="judgements")
-    sense = models.ForeignKey(Sense, models.CASCADE, null=True, related_name="judgements")
-    word = models.CharField(max_length=100, blank=True)
-    value = models.CharField(max_length=20)
-    at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(condition=Q(sense=None) ^ Q(word=""), name="judges_a_sense_or_a_word"),
-            models.UniqueConstraint(fields=["rater", "sense"], name="one_verdict_per_sense"),
-            models.UniqueConstraint(
-                fields=["project", "rater", "word"], condition=Q(sense=None), name="one_verdict_per_word"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.rater}: {self.sense or self.word} is {self.value}"
