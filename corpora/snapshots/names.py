@@ -20,8 +20,7 @@ class Names:
         """`people` pairs each name with its stand-in. A name that has two pseudonyms gets neither."""
         found: dict[Words, set[str]] = {}
         for name, stand_in in people:
-            parts = [part for part in name.split() if len(part) > 2 and part.istitle()]
-            for form in (unicodedata.normalize(way, text) for text in (name, *parts) for way in ("NFC", "NFD")):
+            for form in (unicodedata.normalize(way, text) for text in (name, *_short(name)) for way in ("NFC", "NFD")):
                 found.setdefault(words_of(form), set()).add(stand_in)
         self.stand_ins = {words: _only(given - {HIDDEN}) for words, given in found.items() if words}
         # "3", "A" and "annotator" tell of no one, and replacing them everywhere would ruin labels and prose.
@@ -62,6 +61,13 @@ class Names:
 
 def words_of(text: str) -> Words:
     return tuple(map(str.casefold, WORD.findall(text)))
+
+
+def _short(name: str) -> list[str]:
+    """What else Ann Lee or ann.lee@example.org is called: ann.lee, AnnLee, Ann and Lee."""
+    own = name.partition("@")[0]
+    parts = own.split(".") if "." in own and " " not in own else filter(str.istitle, own.split())
+    return [form for form in (own, re.sub("[ .]", "", own), *parts) if len(form) > 2 and not form.isdecimal()]
 
 
 def _only(stand_ins: set[str]) -> str:

@@ -23,7 +23,7 @@ from subjsite.wording import counted, listed
 Data = dict[str, Any]
 # The ends of the names of fields that say who annotated. Their values are names, even if the project knows none such.
 SAYS_WHO = re.compile(
-    r"(annotator|rater|coder|worker|labell?er|(annotated|labell?ed|created|completed|updated)[\W_]?by)"
+    r"(annotator|rater|(?<!en)(?<!de)coder|worker|labell?er|(annotated|labell?ed|created|completed|updated)[\W_]?by)"
     r"[\W_]?(id|name|email)?$",
     re.IGNORECASE,
 )
@@ -39,7 +39,7 @@ def credited_in(lines: Iterable[bytes]) -> set[str]:
                 yield from within(key, inner)
         elif isinstance(value, list):
             for inner in value:
-                yield from within(field, inner)
+                yield from within(_of_each(field), inner)
         elif _is_credit(field, value):
             yield str(value)
 
@@ -157,7 +157,7 @@ class Disguise:
             return dict(sorted(renamed.items()))
         if isinstance(value, list):
             hide = hide or self.names.several_in(" ".join(WORD.findall(str(value))))
-            return [self._value(field, inner, hide) for inner in value]
+            return [self._value(_of_each(field), inner, hide) for inner in value]
         if _is_credit(field, value):
             new = HIDDEN if hide else self.names.whole(str(value))
         else:
@@ -169,6 +169,11 @@ class Disguise:
 
 def _is_credit(field: str, value: Any) -> bool:
     return type(value) in (str, int) and value != "" and _says_who(field)
+
+
+def _of_each(field: str) -> str:
+    """A list called `annotators` holds names, where a single value would be their number."""
+    return field[:-1] if field.endswith(("s", "S")) and _says_who(field[:-1]) else field
 
 
 @lru_cache(maxsize=1000)

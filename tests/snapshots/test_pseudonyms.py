@@ -99,3 +99,11 @@ def test_pseudonyms_are_drawn_afresh_and_are_no_ones_name():
     first, second = draw_pseudonyms(people, people), draw_pseudonyms(people, people)
     assert first != second
     assert len(set(first.values()) - set(people)) == 20
+
+
+def test_a_name_is_found_without_its_domain_run_together_and_in_a_list_of_annotators(load, freeze):
+    metadata = {"annotators": ["Zora Quill"], "note": "ask xavier.young", "checked": "Young", "encoder": "bert"}
+    load([{"name": "XavierYoung_1", "text": "Good", "metadata": metadata, "annotations": [span("xavier.young@a.org")]}])
+    download = freeze("--pseudonyms")
+    assert not re.search("xavier|young|zora|quill", str(download.files), re.IGNORECASE)
+    assert download.records[0]["metadata"]["encoder"] == "bert"
