@@ -13,7 +13,8 @@ from corpora.formats.single_source import check_layer, into_layer
 from corpora.importing.discarding import discard_staged
 from corpora.importing.staging import Stage
 from corpora.models import Layer
-from corpora.records import Record
+from corpora.records import GOLD, Record
+from subjsite.accounts.models import Project
 from subjsite.accounts.projects import clean_name
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Queue
@@ -57,9 +58,17 @@ def import_corpus(run: Run) -> None:
     report, columns = Report(), Columns(**run.params.get("columns", {}))
     records: Iterable[Record] = read_corpus(path, report, name=name, format=run.params["format"], columns=columns)
     if layer := run.params.get("layer"):
-        is_member = run.job.project.memberships.filter(user__username=layer).exists()
-        records = into_layer(records, layer, Layer.Kind.ANNOTATOR if is_member else Layer.Kind.IMPORTED)
+        records = into_layer(records, *_layer_meant(run.job.project, run.params["corpus"], layer))
     import_records(run, records, report, name)
+
+
+def _layer_meant(project: Project, corpus: str, typed: str) -> tuple[str, str]:
+    """The layer's name and kind. "Ann" must not become a second annotator beside "ann"."""
+    members = list(project.memberships.values_list("user__username", flat=True))
+    layers = Layer.objects.shown().filter(corpus__project=project, corpus__name=corpus).values_list("name", flat=True)
+    alike = [name for name in (GOLD, *layers, *members) if name.casefold() == typed.casefold()]
+    name = typed if typed in alike or not alike else alike[0]
+    return name, Layer.Kind.ANNOTATOR if name in members else Layer.Kind.IMPORTED
 
 
 def import_records(run: Run, records: Iterable[Record], report: Report, file_name: str) -> None:

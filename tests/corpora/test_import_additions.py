@@ -167,3 +167,11 @@ def test_a_file_with_several_sources_cannot_go_into_one_layer(bring):
     with pytest.raises(CommandError, match="“ann” and “bob”, which must not be mixed"):
         bring([wire(AGENT | {"layer": "ann"}), wire(AGENT | {"layer": "bob"}, name="x")], "--layer", "cy")
     assert not Document.objects.exists()
+
+
+def test_a_layer_typed_in_another_letter_case_is_the_same_person(command, project, annotator, tmp_path):
+    for n, layer in enumerate(["bo", "BO", "Annotator"]):
+        (path := tmp_path / f"{n}.csv").write_text(f"text,label\nText {n}.,SUBJ\n")
+        command("import_corpus", "lab/news", path, "--layer", layer, "--no-analyse")
+    people = project.corpora.get().layers.exclude(name="gold")
+    assert dict(people.values_list("name", "user")) == {"bo": None, "annotator": annotator.pk}
