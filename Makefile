@@ -8,7 +8,7 @@ run: install
 	$(BIN)/python manage.py start --port $(PORT) --demo
 
 install: .venv/installed
-	@$(BIN)/python manage.py fetch_parser || echo "Subjsite works without the parser, except for the jobs that analyse text."
+	@$(BIN)/python manage.py fetch_parser || echo "Subjsite works without these models, except for the jobs that use them."
 
 test: install .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 --dist loadscope -m "not long" $(TESTS)
