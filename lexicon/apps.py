@@ -7,5 +7,6 @@ class LexiconConfig(AppConfig):
 
     def ready(self) -> None:
         from lexicon import bootstrapping, lexicons  # noqa: F401  (they register their kinds of job)
+        from lexicon.starter import give_starter
 
-        post_save.connect(lexicons.give_starter, sender="accounts.Project")
+        post_save.connect(give_starter, sender="accounts.Project")

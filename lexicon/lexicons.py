@@ -1,9 +1,7 @@
-"""Filling lexicons from files and from the starter pack, and reading their clues."""
+"""Filling lexicons from files, and reading their clues."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -23,9 +21,6 @@ from subjsite.jobs.queueing import Order
 from subjsite.jobs.running import Run
 from subjsite.jsontext import json_text
 from subjsite.wording import counted
-
-STARTER = Path(__file__).parent / "starter"
-STARTER_NOTE = "Subjsite's starter lexicon. Model-labelled: a language model wrote it from its knowledge of English."
 
 
 def lexicon_import_order(*, lexicon: str, file_name: str, path: Path | None = None) -> Order:
@@ -80,23 +75,6 @@ def _stored_words(clue: Clue) -> str:
 
 def _ids(lexicon: Lexicon) -> dict[Clue, int]:
     return {Clue.from_data(*row): pk for pk, *row in lexicon.entries.values_list("pk", "words", "strength", "polarity")}
-
-
-def give_starter(instance: Project, created: bool, raw: bool, **_: Any) -> None:
-    """A new project gets its own copy of the starter lexicon, as its default."""
-    if created and not raw:
-        lexicon = instance.lexicons.create(name="starter", description=STARTER_NOTE, is_default=True)
-        add_entries(lexicon, starter_entries(), origin="starter lexicon, model-labelled")
-
-
-@cache
-def starter_entries() -> dict[Clue, Sets]:
-    """Each file of the starter pack is a set."""
-    entries, report = dict[Clue, Sets](), Report()
-    for path in sorted(STARTER.glob("*.tff")):
-        lines = enumerate(path.read_text(encoding="utf-8").splitlines(keepends=True), start=1)
-        entries |= {clue: {path.stem: clue.strength} for clue in read_tff(lines, path.name, report)}
-    return entries
 
 
 @transaction.atomic

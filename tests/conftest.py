@@ -38,7 +38,7 @@ def fresh_rate_limits():
 def starter_where_needed(request, monkeypatch):
     """Copying the starter lexicon into each test's project would take a fifth of the suite's time."""
     if not request.node.get_closest_marker("starter"):
-        monkeypatch.setattr("lexicon.lexicons.starter_entries", dict)
+        monkeypatch.setattr("lexicon.starter.starter_entries", dict)
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ import pytest
 
 from corpora.formats.files import single_file
 from corpora.formats.report import Report
-from lexicon.lexicons import STARTER, lexicons_named
+from lexicon.lexicons import lexicons_named
+from lexicon.starter import STARTER
 from lexicon.tff import read_tff
 from subjsite.accounts.projects import create_project
 
