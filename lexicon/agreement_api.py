@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora.agreement.measures.labels import label_agreement
 from corpora.agreement.measures.scales import NOMINAL
 from corpora.agreement.measuring import require_sighted, values_in
 from corpora.agreement.serializers import ScaleFilter
+from lexicon.judgements import agreement_of
 from subjsite.accounts.access import fetch_project
 from subjsite.rest.views import Endpoint
 
@@ -28,12 +28,12 @@ class JudgementAgreementSerializer(serializers.Serializer):
 class JudgementAgreement(Endpoint):
     @extend_schema(parameters=[JudgementFilter], responses=JudgementAgreementSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        """Intervals resample words, so the senses of one word stay together. `documents` counts those words."""
+        """Intervals resample words, so the senses of one word stay together. `documents` counts those words.
+
+        Gold is no rater.
+        """
         project = fetch_project(self.user, slug)
         require_sighted(self.user, project)
         query = self.query(JudgementFilter)
-        judgements = project.judgements.filter(sense__isnull=query["on"] == "words").order_by("pk")
-        rows = judgements.values_list("rater__username", "word", "sense__lemma", "sense", "value")
-        ratings = ((rater, (word or lemma, sense), value) for rater, word, lemma, sense, value in rows)
         scale = {"level": query["level"] or NOMINAL, "order": values_in(query["order"])}
-        return Response(label_agreement(ratings, **scale, document_of=lambda item: item[0]))
+        return Response(agreement_of(project.judgements.filter(sense__isnull=query["on"] == "words"), **scale))

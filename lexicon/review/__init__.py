@@ -1,0 +1,1 @@
+"""Judging the words that bootstrapping proposed."""
