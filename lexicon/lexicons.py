@@ -52,8 +52,8 @@ def add_entries(lexicon: Lexicon, entries: dict[Clue, Sets], *, origin: str) -> 
     """Add the entries and memberships that the lexicon lacks. Returns the number of new entries."""
     known = _ids(lexicon)
     new = [clue for clue in entries if clue not in known]
-    rows = ((lexicon.pk, c.text, c.words[0].pos, _stored_words(c), c.strength, c.polarity) for c in new)
-    insert_rows(Entry, ["lexicon_id", "text", "pos", "words", "strength", "polarity"], rows)
+    rows = ((lexicon.pk, c.text, c.words[0].pos, _stored_words(c), c.strength, c.polarity, origin[:400]) for c in new)
+    insert_rows(Entry, ["lexicon_id", "text", "pos", "words", "strength", "polarity", "origin"], rows)
     if names := {name for sets in entries.values() for name in sets}:
         added = lexicon.entries.filter(pk__gt=max(known.values(), default=0)).order_by("pk")
         ids = known | dict(zip(new, added.values_list("pk", flat=True), strict=True))

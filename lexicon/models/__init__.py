@@ -1,6 +1,18 @@
 from lexicon.models.bootstrapping import BootstrapRun, Candidate
 from lexicon.models.entries import Entry, EntrySet, Lexicon, SetMember
+from lexicon.models.history import EntryChange, LexiconEdit
 from lexicon.models.judgements import Judgement
 from lexicon.models.senses import Sense
 
-__all__ = ["BootstrapRun", "Candidate", "Entry", "EntrySet", "Judgement", "Lexicon", "Sense", "SetMember"]
+__all__ = [
+    "BootstrapRun",
+    "Candidate",
+    "Entry",
+    "EntryChange",
+    "EntrySet",
+    "Judgement",
+    "Lexicon",
+    "LexiconEdit",
+    "Sense",
+    "SetMember",
+]

@@ -34,12 +34,18 @@ class Lexicon(models.Model):
 
 
 class Entry(models.Model):
+    PROJECT_PATH = "lexicon__project"
+
     lexicon = models.ForeignKey(Lexicon, models.CASCADE, related_name="entries", db_index=False)
     text = models.CharField(max_length=100, help_text="The words, for sorting and searching.")
     pos = models.CharField(max_length=20, help_text="The first word's part of speech, for filtering.")
     words = models.JSONField(help_text="[word, part of speech, stemmed] for each word.")
     strength = models.CharField(max_length=6, blank=True, choices=STRENGTH_CHOICES)
     polarity = models.CharField(max_length=8, blank=True, choices=[(polarity, polarity) for polarity in POLARITIES])
+    origin = models.CharField(max_length=400, blank=True, db_default="", default="", help_text="Where it came from.")
+    revision = models.PositiveIntegerField(db_default=1, default=1)
+
+    objects = InProject.as_manager()
 
     class Meta:
         verbose_name_plural = "entries"
@@ -51,6 +57,10 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def project_id(self) -> int:
+        return self.lexicon.project_id
 
     @property
     def clue(self) -> Clue:
