@@ -7,14 +7,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora.api.corpora import SelectionSerializer
 from corpora.models import Analysis, Document
 from corpora.text.parse import Parse
-from lexicon import agreement_api, bootstrapping
+from lexicon import agreement_api
+from lexicon.bootstrapping import api as bootstrap_api
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS, Matcher
 from lexicon.concordance import api as concordance_api
 from lexicon.lexicons import clues_of, entries_of, lexicon_import_order, lexicons_named, make_default
-from lexicon.models import BootstrapRun, Candidate, Entry, Lexicon
+from lexicon.models import Entry, Lexicon
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.accounts.projects import named
@@ -78,42 +78,8 @@ class ClueSerializer(serializers.Serializer):
     attributes = serializers.DictField()
 
 
-class CandidateSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = Candidate
-        fields = ["rank", "word", "score", "round", "uses", "patterns"]
-
-
-class RunSerializer(serializers.ModelSerializer):
-    project = serializers.CharField(source="project.slug")
-
-    class Meta:
-        model = BootstrapRun
-        fields = ["id", "project", "method", "data", "parameters", "missing_seeds", "statistics", "created_at"]
-
-
-class RunDetailSerializer(RunSerializer):
-    candidates = CandidateSerializer(many=True)
-
-    class Meta(RunSerializer.Meta):
-        fields = [*RunSerializer.Meta.fields, "candidates"]
-
-
-class NewRunSerializer(SelectionSerializer):
-    project = serializers.CharField(help_text="The project's slug.")
-    method = serializers.ChoiceField(bootstrapping.METHODS, required=False)
-    seeds = serializers.ListField(child=serializers.CharField(), required=False, help_text="Default: the 2003 paper's.")
-    words = serializers.IntegerField(default=bootstrapping.WORDS)
-    min_patterns = serializers.IntegerField(default=bootstrapping.MIN_PATTERNS)
-    max_nouns = serializers.IntegerField(default=bootstrapping.MAX_NOUNS)
-
-
 class LexiconFilter(ProjectFilter):
     name = serializers.CharField(required=False)
-
-
-class RunFilter(ProjectFilter):
-    method = serializers.ChoiceField(bootstrapping.METHODS, required=False)
 
 
 class Lexicons(ProjectListing):
@@ -170,24 +136,6 @@ class Clues(Endpoint):
         return Response([match.as_draft(parse).as_span() for sentence in matches for match in sentence])
 
 
-class Runs(ProjectListing):
-    filters = RunFilter
-    queryset = BootstrapRun.objects.select_related("project")
-    serializer_class = RunSerializer
-
-    @extend_schema(request=NewRunSerializer, responses=starts_job)
-    def post(self, request: Request) -> Response:
-        """Start bootstrapping. The job's result has the id of the `run`."""
-        body = self.body(NewRunSerializer)
-        project = fetch_project(self.user, body.pop("project"), Role.CURATOR)
-        return accepted(enqueue(bootstrapping.bootstrap_order(project, **body), project=project, user=self.user))
-
-
-class OneRun(Detail):
-    queryset = BootstrapRun.objects.select_related("project")
-    serializer_class = RunDetailSerializer
-
-
 urlpatterns = [
     path("lexicons/", Lexicons.as_view()),
     path("lexicons/imports/", Imports.as_view()),
@@ -199,6 +147,6 @@ urlpatterns = [
     path("projects/<str:slug>/concordance.csv", concordance_api.Download.as_view(), name="concordance-csv"),
     path("projects/<str:slug>/concordance/labels/", concordance_api.Labels.as_view()),
     path("projects/<str:slug>/judgements/agreement/", agreement_api.JudgementAgreement.as_view()),
-    path("bootstrap-runs/", Runs.as_view()),
-    path("bootstrap-runs/<int:pk>/", OneRun.as_view(), name="bootstrap-run-json"),
+    path("bootstrap-runs/", bootstrap_api.Runs.as_view()),
+    path("bootstrap-runs/<int:pk>/", bootstrap_api.OneRun.as_view(), name="bootstrap-run-json"),
 ]

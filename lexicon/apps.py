@@ -6,7 +6,7 @@ class LexiconConfig(AppConfig):
     name = "lexicon"
 
     def ready(self) -> None:
-        from lexicon import bootstrapping, lexicons  # noqa: F401  (they register their kinds of job)
+        from lexicon.bootstrapping import running  # noqa: F401  (it registers its kind of job)
         from lexicon.starter import give_starter
 
         post_save.connect(give_starter, sender="accounts.Project")

@@ -1,13 +1,15 @@
 from django.urls import path
 
 from lexicon import views
+from lexicon.bootstrapping import run_page
+from lexicon.bootstrapping import views as bootstrap_views
 from lexicon.concordance import views as concordance_views
 
 urlpatterns = [
     path("projects/<str:slug>/lexicons/", views.lexicons, name="lexicons"),
-    path("projects/<str:slug>/bootstrap/", views.bootstrap_runs, name="bootstrap"),
+    path("projects/<str:slug>/bootstrap/", bootstrap_views.bootstrap_runs, name="bootstrap"),
     path("projects/<str:slug>/concordance/", concordance_views.concordance, name="concordance"),
     path("lexicons/<int:pk>/", views.lexicon, name="lexicon"),
     path("lexicons/<int:pk>/default/", views.choose_default, name="default-lexicon"),
-    path("bootstrap-runs/<int:pk>/", views.bootstrap_run, name="bootstrap-run"),
+    path("bootstrap-runs/<int:pk>/", run_page.bootstrap_run, name="bootstrap-run"),
 ]

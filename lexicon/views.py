@@ -1,5 +1,4 @@
 from pathlib import PurePath
-from typing import Any
 
 from django.core.files import File
 from django.db.models import Count
@@ -7,10 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from lexicon.bootstrapping import bootstrap_order
-from lexicon.forms import BootstrapForm, EntryFilterForm, LexiconImportForm
+from lexicon.forms import EntryFilterForm, LexiconImportForm
 from lexicon.lexicons import entries_of, lexicon_import_order, make_default
-from lexicon.models import BootstrapRun, Entry, Lexicon
+from lexicon.models import Lexicon
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.forms import options
@@ -45,23 +43,3 @@ def choose_default(request: SignedIn, pk: int) -> HttpResponse:
     lexicon = fetch(request.user, Lexicon, Role.CURATOR, pk=pk)
     make_default(lexicon)
     return redirect(lexicon)
-
-
-def bootstrap_runs(request: SignedIn, slug: str) -> HttpResponse:
-    project = fetch_project(request.user, slug, role_to_post(request, Role.CURATOR))
-
-    def start(**choices: Any) -> Job:
-        return enqueue(bootstrap_order(project, **choices), project=project, user=request.user)
-
-    form = bound(BootstrapForm, request, project=project)
-    return submit(form, start) or project_page(request, "lexicon/bootstrap.html", project, form=form)
-
-
-def bootstrap_run(request: SignedIn, pk: int) -> HttpResponse:
-    run = fetch(request.user, BootstrapRun.objects.select_related("project"), pk=pk)
-    page = page_of(request, run.candidates.all(), size=100)
-    default = Entry.objects.filter(lexicon__project=run.project, lexicon__is_default=True, pos__in=["noun", "anypos"])
-    known = dict(default.filter(text__in=[candidate.word for candidate in page]).values_list("text", "strength"))
-    rows = [(candidate, known.get(candidate.word, "")) for candidate in page]
-    corpora = run.project.corpora.filter(pk__in=run.parameters["selection"]["corpora"])
-    return project_page(request, "lexicon/run.html", run.project, run=run, page=page, rows=rows, corpus=corpora.first())

@@ -1,22 +1,16 @@
 """Basilisk (Thelen and Riloff 2002), as Riloff, Wiebe and Wilson (2003) ran it on subjective nouns."""
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lexicon.algorithms.extractions import Extractions, Proposal
+
 FIRST_POOL = 20
 WORDS_PER_ROUND = 5
 EVIDENCE = 4
-
-
-class Proposal(NamedTuple):
-    word: str
-    score: float
-    round: int
-    patterns: list[str]  # those that spoke most for it
 
 
 def rlogf(extractions: csr_array, in_lexicon: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -31,28 +25,6 @@ def rlogf(extractions: csr_array, in_lexicon: NDArray[np.bool_]) -> NDArray[np.f
 def avg_log(extractions: csr_array, in_lexicon: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Score each noun by the mean of log2(F + 1) over all the patterns that extract it."""
     return (extractions.T @ np.log2(extractions @ in_lexicon + 1)) / np.maximum(extractions.sum(axis=0), 1)
-
-
-class Extractions:
-    """Which patterns extract which nouns, both in alphabetical order.
-
-    Unguarded, Basilisk drifts to chance, because a noun seen once in a pattern such as "had <dobj>" wins on AvgLog.
-    So patterns that extract more than `max_nouns` nouns are dropped (0 keeps all), and only a noun that
-    `min_patterns` of the rest extract can be proposed.
-    """
-
-    def __init__(self, pairs: Iterable[tuple[str, str]], *, min_patterns: int, max_nouns: int) -> None:
-        by_pattern: dict[str, set[str]] = {}
-        for pattern, noun in pairs:
-            by_pattern.setdefault(pattern, set()).add(noun)
-        self.patterns = sorted(p for p, nouns in by_pattern.items() if not max_nouns or len(nouns) <= max_nouns)
-        self.nouns = sorted({noun for pattern in self.patterns for noun in by_pattern[pattern]})
-        column = {noun: index for index, noun in enumerate(self.nouns)}
-        columns = [index for pattern in self.patterns for index in sorted(map(column.__getitem__, by_pattern[pattern]))]
-        rows = np.cumsum([0, *(len(by_pattern[pattern]) for pattern in self.patterns)])
-        shape = (len(self.patterns), len(self.nouns))
-        self.matrix = csr_array((np.ones(len(columns)), np.array(columns, dtype=int), rows), shape=shape)
-        self.eligible = self.matrix.sum(axis=0) >= min_patterns
 
 
 def basilisk(extractions: Extractions, seeds: Collection[str]) -> Iterator[Proposal]:

@@ -4,21 +4,35 @@ Main verbs keep their surface form, *be* and *have* are reduced to the root, and
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from corpora.text.parse import Parse
+from lexicon.algorithms.contexts import adjective_contexts, verb_contexts
 
 AUXILIARIES = ("be", "have")
 
 
-def extractions(parse: Parse) -> Iterator[tuple[str, list[str]]]:
-    """Each use of a common noun, as its lemma and the patterns that extract it."""
-    openers = set(parse.breaks)
-    for token, pos in enumerate(parse.pos):
-        if pos != "NOUN" or len(lemma := parse.lemmas[token]) < 2 or not lemma.isalpha():
+class Reading(NamedTuple):
+    """The words of one part of speech in one text, as lemmas."""
+
+    uses: list[str]  # an item for each use
+    patterns: list[str]  # an item for each time that a pattern extracts a word,
+    extracted: list[str]  # and that word
+
+
+def readings(parse: Parse) -> dict[str, Reading]:
+    """A text's common nouns with the patterns that extract them, and its adjectives and verbs with their contexts."""
+    found, openers = {tag: Reading([], [], []) for tag in KINDS}, set(parse.breaks)
+    for token, tag in enumerate(parse.pos):
+        if tag not in KINDS or len(lemma := parse.lemmas[token]) < 2 or not lemma.isalpha():
             continue
         # The 2003 paper drops capitalised words, which are mostly names that the tagger missed.
         if token in openers or parse.text[parse.starts[token]].islower():
-            yield lemma, list(_patterns(parse, token))
+            patterns = list(KINDS[tag][1](parse, token))
+            found[tag].uses.append(lemma)
+            found[tag].patterns.extend(patterns)
+            found[tag].extracted.extend([lemma] * len(patterns))
+    return {KINDS[tag][0]: reading for tag, reading in found.items()}
 
 
 def _patterns(parse: Parse, noun: int) -> Iterator[str]:
@@ -82,3 +96,6 @@ def _is_passive(parse: Parse, verb: int) -> bool:
 
 def _is_infinitive(parse: Parse, verb: int) -> bool:
     return any(parse.tags[child] == "TO" and parse.deps[child] == "aux" for child in parse.children[verb])
+
+
+KINDS = {"NOUN": ("noun", _patterns), "ADJ": ("adj", adjective_contexts), "VERB": ("verb", verb_contexts)}

@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from corpora.commands import add_narrowing, corpus_at, narrowing
-from lexicon import bootstrapping
+from lexicon.bootstrapping import running
+from lexicon.bootstrapping.methods import DEFAULT_METHOD, METHODS
 from lexicon.models import Candidate
 from subjsite.commands import SiteCommand
 from subjsite.errors import Refusal
@@ -16,13 +17,11 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("corpora", metavar="PROJECT/CORPUS", nargs="+")
-        parser.add_argument("--method", default=bootstrapping.METHODS[0], help=", ".join(bootstrapping.METHODS))
-        parser.add_argument(
-            "--seeds", type=bootstrapping.seeds_in, default=[], help="a,b,c (default: the 2003 paper's)"
-        )
-        parser.add_argument("--words", type=int, default=bootstrapping.WORDS, help="how many (default: %(default)s)")
-        parser.add_argument("--min-patterns", type=int, default=bootstrapping.MIN_PATTERNS, help="that a noun needs")
-        parser.add_argument("--max-nouns", type=int, default=bootstrapping.MAX_NOUNS, help="per pattern; 0 for any")
+        parser.add_argument("--method", default=DEFAULT_METHOD, help=", ".join(METHODS))
+        parser.add_argument("--seeds", type=running.seeds_in, default=[], help="a,b,c (default: the 2003 paper's)")
+        parser.add_argument("--words", type=int, default=running.WORDS, help="how many (default: %(default)s)")
+        parser.add_argument("--min-patterns", type=int, default=running.MIN_PATTERNS, help="that a noun needs")
+        parser.add_argument("--max-nouns", type=int, default=running.MAX_NOUNS, help="per pattern; 0 for any")
         add_narrowing(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
@@ -31,9 +30,7 @@ class Command(SiteCommand):
         if any(corpus.project_id != project.pk for corpus in corpora):
             raise Refusal("The corpora must all be in one project.")
         settings = {name: options[name] for name in ("method", "seeds", "words", "min_patterns", "max_nouns")}
-        order = bootstrapping.bootstrap_order(
-            project, corpora=[c.name for c in corpora], **narrowing(options), **settings
-        )
+        order = running.bootstrap_order(project, corpora=[c.name for c in corpora], **narrowing(options), **settings)
         result = run_now(order, project=project)
         candidates = Candidate.objects.filter(run=result["run"]).values(
             "rank", "word", "score", "round", "uses", "patterns"

@@ -1,13 +1,15 @@
 """The job that bootstraps subjective nouns from a few seeds."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from corpora.analysis import each_parse, ensure_analysed
+from django.db.models import Count, Sum
+
+from corpora.analysis import ensure_analysed
 from corpora.selection import Selection
-from lexicon.algorithms.patterns import extractions
+from lexicon.bootstrapping.methods import DEFAULT_METHOD, METHODS, Inputs
+from lexicon.bootstrapping.tables import pattern_tables
 from lexicon.models import BootstrapRun, Candidate
 from subjsite.accounts.models import Project
 from subjsite.errors import Refusal
@@ -16,7 +18,6 @@ from subjsite.jobs.queueing import Order
 from subjsite.jobs.running import Run
 from subjsite.wording import counted, listed
 
-METHODS = ("basilisk",)
 # Riloff, Wiebe and Wilson (2003), Table 3.
 PAPER_SEEDS = (
     *("cowardice", "crap", "delight", "disdain", "dismay", "embarrassment", "fool", "gloom", "grievance", "happiness"),
@@ -34,9 +35,10 @@ def seeds_in(typed: str) -> list[str]:
 def bootstrap_order(
     project: Project,
     *,
-    method: str = METHODS[0],
+    method: str = DEFAULT_METHOD,
     seeds: Sequence[str] = (),
     words: int = WORDS,
+    pos: Sequence[str] = ("noun",),
     min_patterns: int = MIN_PATTERNS,
     max_nouns: int = MAX_NOUNS,
     **choice: Any,
@@ -52,33 +54,40 @@ def bootstrap_order(
         raise Refusal("A noun needs at least 1 pattern, and a pattern's limit of nouns is 0 (none) or more.")
     selection = Selection.named(project, **choice)
     seeds = sorted({seed.strip().lower() for seed in seeds or PAPER_SEEDS})
-    parameters = {"seeds": seeds, "words": words, "min_patterns": min_patterns, "max_nouns": max_nouns}
+    parameters = {
+        "seeds": seeds,
+        "words": words,
+        "pos": list(pos),
+        "min_patterns": min_patterns,
+        "max_nouns": max_nouns,
+    }
     params = {"method": method, "selection": selection.to_data(), "parameters": parameters}
     return Order(bootstrap, f"Bootstrap nouns from {selection}", params)
 
 
 @job_kind("bootstrap")
 def bootstrap(run: Run) -> None:
-    from lexicon.algorithms.basilisk import Extractions, basilisk  # SciPy is slow to import
-
     selection, parameters = Selection(**run.params["selection"]), run.params["parameters"]
     ensure_analysed(run, selection.documents(), until=0.7)
-    pairs, uses, statistics = _read_patterns(run, selection)
-    table = Extractions(pairs, min_patterns=parameters["min_patterns"], max_nouns=parameters["max_nouns"])
+    tables = pattern_tables(run, selection, {"noun", *parameters["pos"]}, until=0.8)
+    table = tables["noun"]
+    statistics = selection.documents().aggregate(documents=Count("pk"), tokens=Sum("analysis__tokens"))
     seeds = set(parameters["seeds"])
-    missing = sorted(seeds - set(table.nouns))
+    missing = sorted(seeds - set(table.words))
     if len(missing) == len(seeds):
         raise Refusal(
             f"No pattern in {selection} extracts any of the seeds ({listed(missing)}). "
             "Give nouns that the corpus uses, in the singular, or add more text."
         )
-    run.log(f"{counted(len(table.patterns), 'pattern')} extract {counted(len(table.nouns), 'noun')}.")
+    run.log(f"{counted(len(table.patterns), 'pattern')} extract {counted(len(table.words), 'noun')}.")
     proposals = []
-    for proposal in islice(basilisk(table, seeds), parameters["words"]):
+    for proposal in islice(
+        METHODS[run.params["method"]].propose(Inputs(run, tables, {}, parameters)), parameters["words"]
+    ):
         proposals.append(proposal)
         run.progress(0.9 + 0.1 * len(proposals) / parameters["words"], f"Round {proposal.round}")
 
-    statistics |= {"patterns": len(table.patterns), "nouns": len(table.nouns), "candidates": len(proposals)}
+    statistics |= {"patterns": len(table.patterns), "nouns": len(table.words), "candidates": len(proposals)}
     warnings = [f"No pattern extracts these seeds: {listed(missing, 20)}."] if missing else []
     if len(proposals) < parameters["words"]:
         warnings.append(
@@ -94,20 +103,8 @@ def bootstrap(run: Run) -> None:
             statistics=statistics,
         )
         Candidate.objects.bulk_create(
-            Candidate(run=record, rank=rank, uses=uses[proposal.word], **proposal._asdict())
+            Candidate(run=record, rank=rank, uses=tables[proposal.pos].uses[proposal.word], **proposal._asdict())
             for rank, proposal in enumerate(proposals, start=1)
         )
         summary = f"Proposed {counted(len(proposals), 'noun')}."
         result.update(run=record.pk, summary=summary, warnings=warnings, page=["bootstrap-run", record.pk])
-
-
-def _read_patterns(run: Run, selection: Selection) -> tuple[set[tuple[str, str]], Counter[str], dict[str, int]]:
-    pairs, uses, statistics = set[tuple[str, str]](), Counter[str](), {"documents": 0, "tokens": 0}
-    for batch in each_parse(run, selection.documents(), "Reading extraction patterns", until=0.9):
-        for _, parse in batch:
-            statistics["documents"] += 1
-            statistics["tokens"] += len(parse)
-            for noun, patterns in extractions(parse):
-                uses[noun] += 1
-                pairs.update((pattern, noun) for pattern in patterns)
-    return pairs, uses, statistics

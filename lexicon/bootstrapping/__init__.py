@@ -1,0 +1,1 @@
+"""Runs that propose subjective words from a few seeds."""
