@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from lexicon.models.bootstrapping import BootstrapRun
+from lexicon.models.entries import Entry, Lexicon
 from lexicon.models.senses import Sense
 from subjsite.accounts.models import InProject, Project, User
 
@@ -45,3 +46,23 @@ class Judgement(models.Model):
 
     def __str__(self) -> str:
         return f"{self.rater or self.source}: {self.sense or self.word} is {self.value}"
+
+
+class Destination(models.Model):
+    """The lexicon that a run's accepted words enter. It is fixed with the first one, so a new default splits no run."""
+
+    run = models.OneToOneField(BootstrapRun, models.CASCADE, primary_key=True, related_name="destination")
+    lexicon = models.ForeignKey(Lexicon, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.run} into {self.lexicon}"
+
+
+class ReviewedEntry(models.Model):
+    """An entry that verdicts made, and so may take back. `clue` is how they left it, which tells of a later edit."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="reviewed")
+    clue = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.entry)
