@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_save
+from django.db.models.signals import post_delete, post_save
 
 
 class LexiconConfig(AppConfig):
@@ -7,6 +7,8 @@ class LexiconConfig(AppConfig):
 
     def ready(self) -> None:
         from lexicon.bootstrapping import running  # noqa: F401  (it registers its kind of job)
+        from lexicon.bootstrapping.reranking import delete_ranking
         from lexicon.starter import give_starter
 
+        post_delete.connect(delete_ranking, sender="lexicon.BootstrapRun")
         post_save.connect(give_starter, sender="accounts.Project")

@@ -35,19 +35,23 @@ def _model() -> "tuple[Tokenizer, InferenceSession]":
     return tokenizer, onnxruntime.InferenceSession(folder / WEIGHTS, options, providers=["CPUExecutionProvider"])
 
 
+def word_pieces(text: str) -> tuple[int, ...]:
+    """The ids of the text's pieces, between those of the marks for its start and end. A common word is one piece."""
+    return tuple(_model()[0].encode(text).ids)
+
+
 def encode(texts: Sequence[str]) -> NDArray[np.float32]:
     """A unit vector for each text: the mean over its first `MAX_PIECES` word pieces.
 
     The model rescales its activations for each batch, so a vector moves a little with the texts beside it. Batches
     are therefore cut from the sorted, distinct texts: the same texts give the same vectors, in whatever order.
     """
-    tokenizer, session = _model()
-    pieces = [tuple(tokenizer.encode(text).ids) for text in texts]
+    pieces = [word_pieces(text) for text in texts]
     found: dict[tuple[int, ...], NDArray[np.float32]] = {}
     for batch in _batches(set(pieces)):
         ids = np.array(batch, dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        [states] = session.run(None, inputs)
+        [states] = _model()[1].run(None, inputs)
         found.update(zip(batch, states.mean(axis=1), strict=True))
     vectors = np.array([found[own] for own in pieces], dtype=np.float32).reshape(-1, DIMENSIONS)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
