@@ -12,10 +12,14 @@ class Sense(models.Model):
     inventory = models.CharField(max_length=100)
     key = models.CharField(max_length=200)
     lemma = models.CharField(max_length=100)
-    gloss = models.TextField(blank=True)
+    pos = models.CharField(max_length=20, blank=True)
+    gloss = models.TextField(blank=True, help_text="Shown where WordNet has none.")
+    examples = models.JSONField(default=list, help_text="Tagged uses, shown where WordNet has no examples.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "inventory", "key"], name="one_sense_per_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "lemma", "key", "inventory"], name="one_sense_per_word_and_key")
+        ]
 
     def __str__(self) -> str:
         return self.key
