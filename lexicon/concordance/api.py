@@ -11,7 +11,7 @@ from corpora.api.documents import LabelFilter
 from corpora.editing.bulk_labelling import MAX_SPANS, label_spans
 from corpora.records import SPLITS
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS
-from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, MAX_HITS, ORDERS, Hit, Query, search
+from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, MAX_HITS, SORTS, Hit, Query, search
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
 from subjsite.database import MAX_ID
@@ -39,7 +39,7 @@ class ConcordanceFilter(LabelFilter):
     corpus = _text("A name. Default: all.")
     subset = _text("A name. Default: all.")
     split = _choice(SPLITS)
-    sort = _choice(ORDERS, "Default: document.")
+    sort = _choice(SORTS, "Default: document. `informative` gives the uses that lack an S or O tag, best to tag first.")
 
 
 class PlaceSerializer(serializers.Serializer):
@@ -64,6 +64,7 @@ class ConcordanceSerializer(serializers.Serializer):
     previous = serializers.URLField(allow_null=True)
     capped = serializers.BooleanField(help_text=f"There are more than the first {MAX_HITS:,} hits.")
     unanalysed = serializers.IntegerField(help_text="Documents that could not be searched.")
+    tagged = serializers.IntegerField(help_text="Hits that `sort=informative` left out, because they are tagged.")
     results = HitSerializer(many=True)
 
 
@@ -89,7 +90,7 @@ class Hits(Endpoint):
         """Keyword in context."""
         found = search(fetch_project(self.user, slug), self.user, Query(**self.query(ConcordanceFilter)))
         response = self.get_paginated_response([hit._asdict() for hit in self.paginate_queryset(found.hits) or ()])
-        response.data.update(capped=found.capped, unanalysed=found.unanalysed)
+        response.data.update(capped=found.capped, unanalysed=found.unanalysed, tagged=found.tagged)
         return response
 
 

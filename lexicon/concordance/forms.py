@@ -8,7 +8,7 @@ from corpora.records import SPLITS
 from corpora.scheme import Attribute, Scheme
 from corpora.search import MAX_QUERY
 from lexicon.clues import ANY_POS, POLARITIES, STRENGTHS, TAGS
-from lexicon.concordance.searching import KINDS, ORDERS
+from lexicon.concordance.searching import KINDS, SORTS
 from subjsite.errors import Refusal
 from subjsite.forms import options
 
@@ -26,7 +26,7 @@ class ConcordanceForm(LabelFilterForm):
     corpus = forms.CharField(required=False)
     subset = forms.CharField(required=False)
     split = forms.ChoiceField(required=False, choices=options(SPLITS, "Any"))
-    sort = forms.ChoiceField(required=False, choices=options(ORDERS))
+    sort = forms.ChoiceField(required=False, choices=options(SORTS))
 
 
 class BulkLabelForm(forms.Form):

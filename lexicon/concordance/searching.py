@@ -14,8 +14,10 @@ from corpora.records import Span
 from corpora.search import LEMMAS, WORD, Term, finder, having, having_any, phrase_of
 from corpora.selection import Selection, batches_of
 from corpora.text.parse import Parse
+from lexicon.algorithms.informativeness import most_informative
 from lexicon.clues import Clue
 from lexicon.concordance.finding import ClueFinder, begins_with_pos, in_context, lemma_spans, lemmas_in, sort_key
+from lexicon.concordance.tagging import Place, known_tags
 from lexicon.lexicons import entries_of, lexicons_named
 from subjsite.accounts.models import Project, User
 from subjsite.accounts.projects import named
@@ -47,6 +49,8 @@ ORDERS: dict[str, Callable[[Hit], Any]] = {
     "match": lambda hit: (hit.match.casefold(), sort_key(hit.right)),
     "right": lambda hit: sort_key(hit.right),
 }
+INFORMATIVE = "informative"  # the uses that still need an S or O tag, by how much that tag would teach
+SORTS = [*ORDERS, INFORMATIVE]
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,7 @@ class Concordance(NamedTuple):
     hits: list[Hit]
     capped: bool  # there are more hits, in later documents
     unanalysed: int  # documents that this search could not read
+    tagged: int  # hits that the informative order left out
 
 
 def search(project: Project, user: User, query: Query, *, limit: int = MAX_HITS) -> Concordance:
@@ -88,12 +93,25 @@ def search(project: Project, user: User, query: Query, *, limit: int = MAX_HITS)
     elif query.find == "clues":
         found, unread = _clues(documents, _class_of(project, query)), documents
     elif query.find == "lemmas" or (query.pos and not query.q):
-        found, unread = _lemmas(documents, query), documents
+        found, unread = lemma_hits(documents, query), documents
     else:
         found, unread = _words(documents, query)
     hits = list(islice(found, limit + 1))
-    ordered = sorted(hits[:limit], key=ORDERS[query.sort or "document"])
-    return Concordance(ordered, len(hits) > limit, 0 if unread is None else unread.filter(analysis=None).count())
+    if query.sort == INFORMATIVE:
+        ordered, tagged = _to_tag(hits[:limit], known_tags(user, selection.corpora))
+    else:
+        ordered, tagged = sorted(hits[:limit], key=ORDERS[query.sort or "document"]), 0
+    unanalysed = 0 if unread is None else unread.filter(analysis=None).count()
+    return Concordance(ordered, len(hits) > limit, unanalysed, tagged)
+
+
+def _to_tag(hits: list[Hit], known: dict[Place, bool]) -> tuple[list[Hit], int]:
+    """The untagged uses in order, and the number of tagged ones. Several annotations on one span are one use."""
+    by_place = {(hit.document, hit.start, hit.end): hit for hit in hits}
+    tags = {index: known[place] for index, place in enumerate(by_place) if place in known}
+    uses = list(by_place.values())
+    order = most_informative([(use.left, use.match, use.right) for use in uses], tags)
+    return [uses[index] for index in order], len(tags)
 
 
 def _words(documents: QuerySet[Document], query: Query) -> tuple[Iterator[Hit], QuerySet[Document] | None]:
@@ -109,7 +127,7 @@ def _words(documents: QuerySet[Document], query: Query) -> tuple[Iterator[Hit], 
     return (_hit(pk, name, text, *m.span()) for pk, name, text in rows for m in pattern.finditer(text)), None
 
 
-def _lemmas(documents: QuerySet[Document], query: Query) -> Iterator[Hit]:
+def lemma_hits(documents: QuerySet[Document], query: Query) -> Iterator[Hit]:
     lemmas, prefix = lemmas_in(query.q), phrase_of(query.q).prefix
     if not lemmas and not query.pos:
         raise Refusal("Type a lemma to look for, or choose a part of speech.", field="q")

@@ -7,13 +7,14 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import urlencode
 
 from corpora.editing.bulk_labelling import label_spans
 from corpora.models import Annotation, Document, Layer, ProjectScheme
 from corpora.records import SENTENCE
 from corpora.selection import facet_values
 from lexicon.concordance.forms import BulkLabelForm, ConcordanceForm
-from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, Hit, Query, search
+from lexicon.concordance.searching import INFORMATIVE, KINDS, MAX_DOWNLOAD, Concordance, Hit, Query, search
 from lexicon.models import EntrySet
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role, User
@@ -50,6 +51,7 @@ def concordance(request: SignedIn, slug: str) -> HttpResponse:
         max_download=MAX_DOWNLOAD,
         page=page,
         rows=_with_labels(list(page), request.user),
+        tagging=_tagging(project, found, form.cleaned_data) if found and query.sort == INFORMATIVE else None,
         labelling=labelling,
         unanalysed=project.corpora.filter(pk__in=Document.objects.shown().filter(analysis=None).values("corpus")),
         **_choices(project, request.user, form.cleaned_data),
@@ -59,6 +61,16 @@ def concordance(request: SignedIn, slug: str) -> HttpResponse:
 
 def _asks_something(query: Query) -> bool:
     return bool({"clues": query.lexicon, "annotations": query.type or query.by}.get(query.find, query.q or query.pos))
+
+
+def _tagging(project: Project, found: Concordance, filters: dict[str, Any]) -> dict[str, Any]:
+    """What tagging.js starts from."""
+    return {
+        "search": f"projects/{project.slug}/concordance/?{urlencode(filters)}",
+        "uses": [hit._asdict() for hit in found.hits[:PAGE_SIZE]],
+        "tagged": found.tagged,
+        "total": found.tagged + len(found.hits),
+    }
 
 
 def _label(request: SignedIn, project: Project, choices: dict[str, Any]) -> None:
