@@ -2,7 +2,7 @@
 
     python benchmarks/sense_labels.py DATA
 
-DATA is the folder of test data. The threshold was fixed before the scores were read, and no label was revised from them.
+DATA is the folder of test data. The threshold was fixed before the scores were read. They changed no label.
 """
 
 import sys

@@ -21,6 +21,7 @@ const troubles = { unsent: "", refused: "" };
 
 const placeOf = ({ document, start, end }) => `${document}-${start}-${end}`;
 const untagged = () => decisions.filter(({ label }) => label === SKIPPED || label === REFUSED).length;
+const taggedSoFar = () => tagged + decisions.length - untagged();
 const reasonOf = ({ body }) => body.detail ?? Object.values(body).flat().join(" ");
 
 function decide(label) {
@@ -101,8 +102,7 @@ function draw() {
   const [use] = waiting;
   if (!use && !exhausted) reorder();
   drawUse(use);
-  const count = tagged + decisions.length - untagged();
-  setText("progress", `${count.toLocaleString("en")} of ${total.toLocaleString("en")} tagged`);
+  setText("progress", `${taggedSoFar().toLocaleString("en")} of ${total.toLocaleString("en")} tagged`);
   setText("save-state", unsaved ? `${unsaved} unsaved` : "Saved");
   setText("trouble", `${troubles.refused} ${troubles.unsent}`.trim());
   byId("trouble").hidden = !byId("trouble").textContent;
@@ -118,7 +118,7 @@ function drawUse(use) {
   byId("source").replaceChildren(use ? linkTo(use, use.name) : "");
   const place = use ? placeOf(use) : "";
   if (!use) {
-    const ending = untagged() ? "No more uses. Reload to see those that you left untagged." : "Every use is tagged.";
+    const ending = taggedSoFar() < total ? "No more uses. Reload to see those that you left untagged." : "Every use is tagged.";
     setText("use", exhausted ? ending : "Fetching more uses…");
   } else if (byId("use").dataset.place !== place) {
     byId("use").replaceChildren(`${use.left} `, element("mark", {}, use.match), ` ${use.right}`);
