@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -13,8 +13,10 @@ from lexicon import agreement_api
 from lexicon.bootstrapping import api as bootstrap_api
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS, Matcher
 from lexicon.concordance import api as concordance_api
-from lexicon.lexicons import clues_of, entries_of, lexicon_import_order, lexicons_named, make_default
+from lexicon.lexicons import clues_of, entries_of, lexicons_named, make_default
 from lexicon.models import Entry, Lexicon
+from lexicon.review import api as review_api
+from lexicon.transfer import lexicon_import_order
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.accounts.projects import named
@@ -149,4 +151,6 @@ urlpatterns = [
     path("projects/<str:slug>/judgements/agreement/", agreement_api.JudgementAgreement.as_view()),
     path("bootstrap-runs/", bootstrap_api.Runs.as_view()),
     path("bootstrap-runs/<int:pk>/", bootstrap_api.OneRun.as_view(), name="bootstrap-run-json"),
+    *review_api.urlpatterns,
+    path("", include("lexicon.senses.api")),
 ]

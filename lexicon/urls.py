@@ -1,9 +1,10 @@
-from django.urls import path
+from django.urls import include, path
 
 from lexicon import views
 from lexicon.bootstrapping import run_page
 from lexicon.bootstrapping import views as bootstrap_views
 from lexicon.concordance import views as concordance_views
+from lexicon.review import views as review_views
 
 urlpatterns = [
     path("projects/<str:slug>/lexicons/", views.lexicons, name="lexicons"),
@@ -12,4 +13,6 @@ urlpatterns = [
     path("lexicons/<int:pk>/", views.lexicon, name="lexicon"),
     path("lexicons/<int:pk>/default/", views.choose_default, name="default-lexicon"),
     path("bootstrap-runs/<int:pk>/", run_page.bootstrap_run, name="bootstrap-run"),
+    *review_views.urlpatterns,
+    path("", include("lexicon.senses.urls")),
 ]

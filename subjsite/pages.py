@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from rest_framework.serializers import Serializer
 
 from subjsite.accounts.models import Project, Role, User
 from subjsite.errors import Refusal
@@ -33,6 +34,13 @@ def role_to_post(request: HttpRequest, role: Role) -> Role:
 def bound(form_class: Callable[..., Any], request: HttpRequest, **options: Any) -> Any:
     """The form, filled with what was posted, if anything was."""
     return form_class(*((request.POST, request.FILES) if request.method == "POST" else ()), **options)
+
+
+def checked(serializer: type[Serializer], data: Any) -> dict[str, Any]:
+    """An address's or a form's values, for a page that takes the same as REST."""
+    if not (values := serializer(data=data)).is_valid():
+        raise Refusal(f"There is a value that cannot be used for: {', '.join(values.errors)}.")
+    return dict(values.validated_data)
 
 
 def submit(form: BaseForm, act: Callable[..., Any]) -> HttpResponse | None:

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from django.http import HttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,11 +16,11 @@ from corpora.agreement.measuring import cases_of, fetch_measurable, measure, sto
 from corpora.agreement.serializers import AgreementDownloadFilter, narrowing_in, options_in
 from corpora.agreement.tables import Table, tables_of
 from subjsite.errors import Refusal
+from subjsite.rest.files import file_response
 from subjsite.rest.views import Endpoint
 from subjsite.wording import listed
 
 T = TypeVar("T")
-CHART_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"  # matplotlib styles inline
 
 
 class Agreement(Endpoint):
@@ -55,27 +54,23 @@ class Download(Endpoint):
         tables = tables_of(report)
         return [_one_of(tables, name)] if name else list(tables.values()), name
 
-    def file(self, content: bytes, name: str, suffix: str, kind: str) -> HttpResponse:
+    def file(self, content: bytes, name: str, suffix: str) -> HttpResponse:
         file_name = f"agreement{'-' * bool(name)}{name}.{suffix}"
-        headers = {
-            "Content-Disposition": content_disposition_header(suffix != "svg", file_name),
-            "Cache-Control": "private, max-age=86400" if self.request.query_params.get("key") else "no-store",
-        }
-        return HttpResponse(content, content_type=f"{kind}; charset=utf-8", headers=headers)
+        return file_response(content, file_name, lasting=bool(self.request.query_params.get("key")))
 
 
 class AgreementCsv(Download):
     @extend_schema(parameters=[AgreementDownloadFilter], responses={(200, "text/csv"): str})
     def get(self, request: Request, pk: int) -> HttpResponse:
         tables, name = self.tables(pk)
-        return self.file(csv_of(tables), name, "csv", "text/csv")
+        return self.file(csv_of(tables), name, "csv")
 
 
 class AgreementLatex(Download):
     @extend_schema(parameters=[AgreementDownloadFilter], responses={(200, "text/x-tex"): str})
     def get(self, request: Request, pk: int) -> HttpResponse:
         tables, name = self.tables(pk)
-        return self.file(latex_of(tables), name, "tex", "text/x-tex")
+        return self.file(latex_of(tables), name, "tex")
 
 
 class AgreementChart(Download):
@@ -84,9 +79,7 @@ class AgreementChart(Download):
         report, name = self.report(pk)
         charts = charts_of(report)
         name = name or next(iter(charts), "labels-pairs")
-        response = self.file(_one_of(charts, name)(), name, "svg", "image/svg+xml")
-        response.headers["Content-Security-Policy"] = CHART_POLICY
-        return response
+        return self.file(_one_of(charts, name)(), name, "svg")
 
 
 def _one_of(choices: Mapping[str, T], name: str) -> T:

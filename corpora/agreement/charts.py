@@ -1,9 +1,6 @@
-"""The heat map and the chart over time, as SVG. They are on white, as in a paper, in the dark theme too."""
+"""The heat map and the chart over time, as SVG."""
 
-import io
 import math
-import threading
-import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,22 +9,12 @@ from typing import Any
 
 from corpora.agreement.downloads import one_line
 from corpora.agreement.tables import HEADINGS, LABELS, SPANS, Data, period_name
+from subjsite.charts import svg_of
 
-STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "subjsite",
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
 PAIRED = {LABELS: "kappa", SPANS: "overlap_f1"}
 TRACKED = {LABELS: ("krippendorff_alpha", "observed"), SPANS: ("overlap_f1", "exact_f1")}
 INKS = ("#3451c6", "#a63e00")
 NAME_LENGTH = 24
-
-_drawing = threading.Lock()  # matplotlib's settings are global
 
 
 def charts_of(report: Data) -> dict[str, Callable[[], bytes]]:
@@ -42,18 +29,7 @@ def charts_of(report: Data) -> dict[str, Callable[[], bytes]]:
 
 
 def _chart(draw: Callable[[Any, Data, str], None], report: Data, of: str) -> Callable[[], bytes]:
-    def svg() -> bytes:
-        from matplotlib import rc_context
-        from matplotlib.figure import Figure
-
-        with _drawing, rc_context(STYLE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")  # the reader's own fonts draw the text
-            figure, output = Figure(figsize=(6, 3.9), layout="constrained"), io.BytesIO()
-            draw(figure.subplots(), report, of)
-            figure.savefig(output, format="svg", metadata={"Date": None})
-        return output.getvalue()
-
-    return svg
+    return lambda: svg_of(lambda axes: draw(axes, report, of))
 
 
 def _heat_map(axes: Any, report: Data, of: str) -> None:

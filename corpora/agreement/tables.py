@@ -95,6 +95,20 @@ def tables_of(report: Data) -> dict[str, Table]:
     return {table.name: table for table in tables if table.rows}
 
 
+def agreement_tables(found: Data, title: str, *, unit: str) -> list[Table]:
+    """What `label_agreement` found, for the team and for each pair. `unit` names what its intervals resample."""
+
+    def table(name: str, title: str, rows: list[Data], names: Data) -> Table:
+        rows = [{key: value for key, value in row.items() if key != "documents"} for row in rows if row["items"]]
+        return _table(name, title, rows, names, lambda _: {}, (f"Ranges are 95% intervals from resampled {unit}s.",))
+
+    tables = [
+        table("agreement", title, [found["team"] | {"people": str(len(found["people"]))}], {"people": "People"}),
+        table("agreement-pairs", f"{title}, each pair", found["pairs"], {"first": "A", "second": "B"}),
+    ]
+    return [table for table in tables if table.rows]
+
+
 def period_name(period: Data) -> str:
     """Its first day, and the time if new guidelines started it."""
     return period["since"][:16].replace("T", " ").removesuffix(" 00:00")

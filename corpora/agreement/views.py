@@ -10,7 +10,6 @@ from urllib.parse import urlencode
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.urls import path, reverse
-from rest_framework.serializers import Serializer
 
 from corpora.agreement.charts import charts_of
 from corpora.agreement.downloads import INTERVALS
@@ -25,7 +24,7 @@ from corpora.records import SPLITS
 from corpora.selection import facet_values
 from subjsite.accounts.access import fetch_project
 from subjsite.errors import Refusal
-from subjsite.pages import SignedIn, page_of, project_page
+from subjsite.pages import SignedIn, checked, page_of, project_page
 
 
 def corpora(request: SignedIn, slug: str) -> HttpResponse:
@@ -39,7 +38,7 @@ def corpora(request: SignedIn, slug: str) -> HttpResponse:
 def dashboard(request: SignedIn, pk: int) -> HttpResponse:
     corpus, options, context = fetch_measurable(request.user, pk), Options(), {}
     try:
-        options = options_in(_query(request, AgreementFilter))
+        options = options_in(checked(AgreementFilter, request.GET))
         report = measure(corpus, options, or_first=True)
         context = _figures(corpus, replace(options, attribute=report["attribute"] or ""), report)
     except Refusal as refusal:
@@ -67,19 +66,13 @@ def cases(request: SignedIn, pk: int) -> HttpResponse:
     corpus = fetch_measurable(request.user, pk)
     context: Data = {"back": ""}
     try:
-        query = _query(request, AgreementCaseFilter)
+        query = checked(AgreementCaseFilter, request.GET)
         options, narrowing = options_in(query), narrowing_in(query)
         context = {"back": _address(options), "query": query}
         context["page"] = page_of(request, cases_of(corpus, options, query["of"], narrowing))
     except Refusal as refusal:
         context["refusal"] = refusal
     return project_page(request, "agreement/cases.html", corpus.project, corpus=corpus, **context)
-
-
-def _query(request: SignedIn, serializer: type[Serializer]) -> Data:
-    if not (query := serializer(data=request.GET)).is_valid():
-        raise Refusal(f"The address has a value that cannot be used for: {', '.join(query.errors)}.")
-    return dict(query.validated_data)
 
 
 def _address(options: Options, **more: Any) -> str:
