@@ -6,8 +6,10 @@ class LexiconConfig(AppConfig):
     name = "lexicon"
 
     def ready(self) -> None:
+        from lexicon import transfer  # noqa: F401
         from lexicon.bootstrapping import running  # noqa: F401  (it registers its kind of job)
         from lexicon.bootstrapping.reranking import delete_ranking
+        from lexicon.senses import exchange, resources  # noqa: F401
         from lexicon.starter import give_starter
 
         post_delete.connect(delete_ranking, sender="lexicon.BootstrapRun")

@@ -1,80 +1,78 @@
-"""Filling lexicons from files, and reading their clues."""
+"""Making, filling and deleting whole lexicons, and reading their clues."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from corpora.formats.files import single_file
-from corpora.formats.report import Report
+from corpora.text.parse import normalised
 from lexicon.clues import Clue
-from lexicon.models import Entry, Lexicon, SetMember
-from lexicon.tff import Sets, read_tff
-from subjsite.accounts.models import Project
+from lexicon.listings import Listing, Sets, Step
+from lexicon.models import Entry, Lexicon
+from lexicon.storing import listings_of, lock, record, write
+from subjsite.accounts.models import Project, User
 from subjsite.accounts.projects import clean_name, named
-from subjsite.database import insert_rows
 from subjsite.errors import Refusal
-from subjsite.jobs.kinds import job_kind
-from subjsite.jobs.models import Queue
-from subjsite.jobs.queueing import Order
-from subjsite.jobs.running import Run
-from subjsite.jsontext import json_text
 from subjsite.wording import counted
 
 
-def lexicon_import_order(*, lexicon: str, file_name: str, path: Path | None = None) -> Order:
-    params = {"lexicon": clean_name(lexicon, field="lexicon")} | ({"path": str(path)} if path else {})
-    return Order(import_lexicon, f"Import {file_name} into the lexicon {lexicon}", params)
-
-
-@job_kind("import-lexicon", queue=Queue.SHORT)
-def import_lexicon(run: Run) -> None:
-    path, name = run.input_file()
-    report = Report()
-    entries = read_tff(single_file(path, name).lines(report), name, report)
-    with run.finishing() as result:
-        lexicon, _ = Lexicon.objects.select_for_update().get_or_create(
-            project=run.job.project, name=run.params["lexicon"]
-        )
-        added = add_entries(lexicon, entries, origin=name)
-        warnings = report.warnings()
-        if known := len(entries) - added:
-            warnings.append(f"Entries that the lexicon already had: {known:,}.")
-        summary = f"Added {counted(added, 'entry', 'entries')} to {lexicon}."
-        result.update(
-            lexicon=lexicon.pk, entries=added, warnings=warnings, summary=summary, page=["lexicon", lexicon.pk]
-        )
+@transaction.atomic
+def create_lexicon(project: Project, *, name: str, description: str = "") -> Lexicon:
+    return _saved(Lexicon(project=project, name=name, description=description))
 
 
 @transaction.atomic
-def add_entries(lexicon: Lexicon, entries: dict[Clue, Sets], *, origin: str) -> int:
-    """Add the entries and memberships that the lexicon lacks. Returns the number of new entries."""
-    known = _ids(lexicon)
-    new = [clue for clue in entries if clue not in known]
-    rows = ((lexicon.pk, c.text, c.words[0].pos, _stored_words(c), c.strength, c.polarity, origin[:400]) for c in new)
-    insert_rows(Entry, ["lexicon_id", "text", "pos", "words", "strength", "polarity", "origin"], rows)
-    if names := {name for sets in entries.values() for name in sets}:
-        added = lexicon.entries.filter(pk__gt=max(known.values(), default=0)).order_by("pk")
-        ids = known | dict(zip(new, added.values_list("pk", flat=True), strict=True))
-        sets = {name: lexicon.sets.get_or_create(name=name)[0].pk for name in sorted(names)}
-        present = set(SetMember.objects.filter(set__lexicon=lexicon).values_list("entry", "set"))
-        members = [
-            (ids[clue], sets[name], strength, origin[:400])
-            for clue, own in entries.items()
-            for name, strength in own.items()
-            if (ids[clue], sets[name]) not in present
-        ]
-        insert_rows(SetMember, ["entry_id", "set_id", "strength", "origin"], members)
-    return len(new)
+def change_lexicon(lexicon: Lexicon, *, author: User | None, name: str, description: str) -> Lexicon:
+    old_name, lexicon.name, lexicon.description = lexicon.name, name, description
+    if _saved(lexicon, update_fields=["name", "description"]).name != old_name:
+        record(lexicon, [], author=author, summary=f"Renamed {old_name} to {lexicon}")
+    return lexicon
 
 
-def _stored_words(clue: Clue) -> str:
-    return json_text([list(word) for word in clue.words])
+def _saved(lexicon: Lexicon, update_fields: list[str] | None = None) -> Lexicon:
+    lexicon.name = clean_name(lexicon.name)
+    try:
+        lexicon.save(update_fields=update_fields)
+    except IntegrityError:
+        raise Refusal(f"The project already has a lexicon “{lexicon}”. Choose another name.", field="name") from None
+    return lexicon
 
 
-def _ids(lexicon: Lexicon) -> dict[Clue, int]:
-    return {Clue.from_data(*row): pk for pk, *row in lexicon.entries.values_list("pk", "words", "strength", "polarity")}
+@transaction.atomic
+def copy_lexicon(lexicon: Lexicon, *, author: User | None, name: str) -> Lexicon:
+    """The copy's entries keep their origins. Its history starts afresh."""
+    copy = create_lexicon(lexicon.project, name=name, description=lexicon.description)
+    add_listings(copy, listings_of(lexicon.entries.all()).values(), author=author, source=f"the lexicon {lexicon}")
+    return copy
+
+
+def delete_lexicon(lexicon: Lexicon) -> None:
+    if lexicon.is_default:
+        raise Refusal("This is the project's default lexicon. Make another the default first.")
+    lexicon.delete()
+
+
+def add_entries(lexicon: Lexicon, entries: dict[Clue, Sets], *, origin: str) -> list[Step]:
+    listings = (Listing.of(clue, sets, origin) for clue, sets in entries.items())
+    return add_listings(lexicon, listings, author=None, source=origin)
+
+
+@transaction.atomic
+def add_listings(lexicon: Lexicon, listings: Iterable[Listing], *, author: User | None, source: str) -> list[Step]:
+    """Add the entries and memberships that the lexicon lacks, as one edit."""
+    lock(lexicon)
+    known = {listing.clue: (pk, listing) for pk, listing in listings_of(lexicon.entries.all()).items()}
+    steps = []
+    for listing in listings:
+        pk, before = known.get(listing.clue, (None, None))
+        if (after := before.joining(listing) if before else listing) != before:
+            steps.append(Step(pk, before, after))
+    if steps := write(lexicon, steps):
+        new = sum(not step.before for step in steps)
+        joined = f", and sets for {len(steps) - new:,} more," if new < len(steps) else ""
+        summary = f"Added {counted(new, 'entry', 'entries')}{joined} from {source}"
+        record(lexicon, steps if known else [], author=author, summary=summary)
+    return steps
 
 
 @transaction.atomic
@@ -100,7 +98,7 @@ def clues_of(lexicons: Iterable[Lexicon | int]) -> list[Clue]:
 def entries_of(lexicon: Lexicon, *, q: str = "", set: str = "", **exact: str) -> QuerySet[Entry]:
     """The entries in order, narrowed by part of a word, a set, and `pos`, `strength` or `polarity`."""
     entries = lexicon.entries.filter(
-        text__contains=q.lower(), **{name: value for name, value in exact.items() if value}
+        text__contains=" ".join(normalised(q).split()), **{name: value for name, value in exact.items() if value}
     )
     if set:
         entries = entries.filter(memberships__set__name=set)

@@ -39,9 +39,9 @@ class Listing(NamedTuple):
             "sets": {name: member._asdict() for name, member in self.sets.items()},
         }
 
-    @property
-    def strengths(self) -> Sets:
-        return {name: member.strength for name, member in self.sets.items()}
+    def joining(self, other: "Listing") -> Self:
+        """In the other's sets too."""
+        return self._replace(sets=other.sets | self.sets)
 
 
 class Step(NamedTuple):

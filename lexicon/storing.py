@@ -40,7 +40,8 @@ def write(lexicon: Lexicon, steps: Sequence[Step]) -> list[Step]:
     if changed := [(*_row(after), pk) for pk, before, after in steps if before and after]:
         update_rows(Entry, "".join(f"{column} = %s, " for column in COLUMNS) + "revision = revision + 1", changed)
     if restored := [(pk, lexicon.pk, *_row(after)) for pk, before, after in steps if pk and after and not before]:
-        insert_rows(Entry, ["id", "lexicon_id", *COLUMNS], restored)
+        revision = lexicon.edits.count() + 1  # above any that the entry had, so that stale edits stay stale
+        insert_rows(Entry, ["revision", "id", "lexicon_id", *COLUMNS], ((revision, *row) for row in restored))
     if new := [(lexicon.pk, *_row(after)) for pk, _, after in steps if after and not pk]:
         insert_rows(Entry, ["lexicon_id", *COLUMNS], new)
         newest = list(lexicon.entries.order_by("-pk").values_list("pk", flat=True)[: len(new)])

@@ -1,39 +1,41 @@
 """The .tff format of the MPQA subjectivity lexicon and of OpinionFinder: one clue a line, as name=value pairs."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 
 from corpora.formats.report import Report, at
 from corpora.text.parse import normalised
-from lexicon.clues import ANY_POS, POLARITIES, STRONG, TAGS, WEAK, Clue, Word
+from lexicon.clues import ANY_POS, POLARITIES, Clue, Word
+from lexicon.formats.spelling import (
+    MAX_LENGTH,
+    POLARITY_SPELLINGS,
+    POS_SPELLINGS,
+    STRENGTH_SPELLINGS,
+    YES_NO,
+    Collected,
+    Warn,
+    checked,
+    escaped,
+    meaning,
+    sets_of,
+    sets_text,
+    unescaped,
+)
+from lexicon.listings import Listing, Sets
 from subjsite.errors import Refusal
 
 PAIR = re.compile(r"""([A-Za-z]\w{0,40}) *= *("[^"]*"|[^\s=]+(?![^\s=]* *=)|)""")
 # OpinionFinder's clue file says in comments which of its types are strong and which are weak.
 STRENGTH_COMMENT = re.compile(r"#\s*(strong|weak)subj=(\S+)")
-STRENGTH_TYPES = {"strongsubj": STRONG, "weaksubj": WEAK, STRONG: STRONG, WEAK: WEAK}
-POS_SPELLINGS = {"adjective": "adj", "adv": "adverb", "any": ANY_POS, "wdt": "determiner"}
-POS_SPELLINGS |= {tags[0].lower(): pos for pos, tags in TAGS.items()} | {"to": "preposition"}
-POLARITY_SPELLINGS = {polarity: polarity for polarity in POLARITIES} | {
-    strength + short: polarity
-    for strength in ("", STRONG, WEAK)
-    for short, polarity in (("pos", "positive"), ("neg", "negative"))
-}
-YES_NO = {"y": True, "yes": True, "1": True, "true": True, "n": False, "no": False, "0": False, "false": False}
 USUAL_FIELDS = {"pos1", "stemmed1", "priorpolarity"}
-MAX_WORDS, MAX_LENGTH = 10, 100
-
-Sets = dict[str, str]  # the strength that a clue has in each of its sets
-Warn = Callable[[str], None]
+SIGNS = r'\s="'  # those that a value cannot hold as they are
 
 
-def read_tff(lines: Iterable[tuple[int, str]], file_name: str, report: Report) -> dict[Clue, Sets]:
+def read_tff(lines: Iterable[tuple[int, str]], file_name: str, report: Report) -> dict[Clue, Listing]:
     """Read numbered lines. A `type` other than strongsubj and weaksubj names a set."""
-    entries: dict[Clue, Sets] = {}
-    strengths = dict(STRENGTH_TYPES)
-    first_with_words: dict[tuple[Word, ...], Clue] = {}
+    entries, strengths = Collected(), dict(STRENGTH_SPELLINGS)
     usual: set[str] | None = None  # the fields that every line so far has
     for number, line in lines:
         if line.lstrip().startswith("#"):
@@ -46,17 +48,24 @@ def read_tff(lines: Iterable[tuple[int, str]], file_name: str, report: Report) -
             if usual and not line.endswith("\n") and (lacking := sorted(usual - fields.keys())):
                 raise Refusal(f"It breaks off without {lacking[0]}=, which all others have. The file may be truncated.")
             usual = (USUAL_FIELDS if usual is None else usual) & fields.keys()
-            clue, sets = _entry(fields, strengths, warn)
-        if not clue.strength:
-            warn("Entries that are neither strong nor weak, and so do not count as clues")
-        if clue in entries and sets.items() <= entries[clue].items():
-            warn("Repeated lines that were read once")
-        elif first_with_words.setdefault(clue.words, clue) != clue:
-            warn("Lines that give an earlier clue another strength or polarity, and were kept beside it")
-        entries.setdefault(clue, {}).update(sets)
-    if not entries:
-        raise Refusal(f"{file_name}: It holds no clues.")
-    return entries
+            listing = Listing.of(*_entry(fields, strengths, warn), unescaped(fields.get("origin", "")) or file_name)
+            listing.sets.update(sets_of(fields.get("sets", ""), listing.origin))
+        entries.add(listing, warn)
+    return entries.all(file_name)
+
+
+def write_tff(listings: Iterable[Listing]) -> Iterator[bytes]:
+    """The MPQA lexicon's fields in its order, and after them what that format has no place for."""
+    for listing in listings:
+        words, strength, polarity = listing.clue
+        needs_escaping = bool(re.search('[="]', listing.clue.text))
+        fields = {"type": strength and f"{strength}subj", "len": str(len(words))}
+        for n, word in enumerate(words, start=1):
+            fields[f"word{n}"] = escaped(word.text, SIGNS) if needs_escaping else word.text
+            fields |= {f"pos{n}": word.pos, f"stemmed{n}": "y" if word.stemmed else "n"}
+        fields |= {"priorpolarity": polarity, "escaped": "y" * needs_escaping}
+        fields |= {"sets": sets_text(listing, separator=";", signs=SIGNS), "origin": escaped(listing.origin, SIGNS)}
+        yield (" ".join(f"{name}={value}" for name, value in fields.items() if value) + "\n").encode()
 
 
 def _fields(line: str, warn: Warn) -> dict[str, str]:
@@ -82,7 +91,7 @@ def _entry(fields: dict[str, str], strengths: dict[str, str], warn: Warn) -> tup
         warn(f"Entries with the unknown polarity “{polarity[:20]}”, which were given none")
     kind = fields.get("type", "")
     names = [name[:MAX_LENGTH] for name in (kind, *fields.get("origtypes", "").split(","))]
-    sets = {name: _strength_in(name, strengths) for name in names if name and name.lower() not in STRENGTH_TYPES}
+    sets = {name: _strength_in(name, strengths) for name in names if name and name.lower() not in STRENGTH_SPELLINGS}
     strength = strengths.get(kind.lower()) or _strength_in(kind, strengths)
     return Clue(words, strength, POLARITY_SPELLINGS.get(polarity, "")), sets
 
@@ -90,20 +99,15 @@ def _entry(fields: dict[str, str], strengths: dict[str, str], warn: Warn) -> tup
 def _words(fields: dict[str, str], warn: Warn) -> tuple[Word, ...]:
     words: list[Word] = []
     for n in count(1):
-        if not (text := normalised(fields.get(f"word{n}", ""))).strip():
+        written = fields.get(f"word{n}", "")
+        if not (text := normalised(unescaped(written) if fields.get("escaped") == "y" else written)).strip():
             break
-        pos = fields.get(f"pos{n}", ANY_POS).lower()
-        pos = POS_SPELLINGS.get(pos, pos)
-        if pos not in TAGS:
+        if not (pos := POS_SPELLINGS.get(fields.get(f"pos{n}", ANY_POS).lower())):
             warn("Words with an unknown part of speech, which now match any")
-        stemmed = fields.get(f"stemmed{n}", "n").lower()
-        if stemmed not in YES_NO:
-            raise Refusal(f"stemmed{n} is “{stemmed}”, but must be y or n.")
+        stemmed = meaning(fields.get(f"stemmed{n}", "n"), YES_NO, f"stemmed{n}")
         parts = text.split()
-        words += [Word(part, pos if pos in TAGS and len(parts) == 1 else ANY_POS, YES_NO[stemmed]) for part in parts]
-    if not 0 < len(words) <= MAX_WORDS or len(Clue(tuple(words)).text) > MAX_LENGTH:
-        raise Refusal(f"A clue can have 1 to {MAX_WORDS} words and {MAX_LENGTH} characters.")
-    return tuple(words)
+        words += [Word(part, pos if pos and len(parts) == 1 else ANY_POS, stemmed) for part in parts]
+    return checked(tuple(words))
 
 
 def _strength_in(set_name: str, strengths: dict[str, str]) -> str:

@@ -7,8 +7,9 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from lexicon.forms import EntryFilterForm, LexiconImportForm
-from lexicon.lexicons import entries_of, lexicon_import_order, make_default
+from lexicon.lexicons import entries_of, make_default
 from lexicon.models import Lexicon
+from lexicon.transfer import lexicon_import_order
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.forms import options

@@ -31,6 +31,11 @@ def looks_like_formula(cell: str) -> bool:
     return cell.startswith(("\t", "\r")) or cell.lstrip().startswith(FORMULA_SIGNS)
 
 
+def as_typed(cell: str) -> str:
+    """A cell that was read, without the apostrophe that writing it put in front."""
+    return cell[1:] if cell.startswith("'") and looks_like_formula(cell) else cell
+
+
 def _inert(cell: object) -> object:
     """An apostrophe makes a spreadsheet show a cell that it would otherwise run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell and looks_like_formula(cell) else cell

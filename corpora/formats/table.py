@@ -18,7 +18,7 @@ from corpora.formats.report import Report, at
 from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
 from corpora.scheme import check_value
 from subjsite.errors import Refusal
-from subjsite.spreadsheets import looks_like_formula
+from subjsite.spreadsheets import as_typed
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
 MAX_ROWS = 10_000_000
@@ -103,9 +103,9 @@ def _entry(file: str, line: int, cells: dict[str, str], columns: Columns, report
         report.warn("Repeats of the header that were skipped", file, line)
         return None
     for name, cell in cells.items():
-        if cell.startswith("'") and looks_like_formula(cell):
+        if (typed := as_typed(cell)) != cell:
             report.warn("Cells that lost the apostrophe that kept a spreadsheet from running them", file, line)
-            cells[name] = cell[1:].strip()
+            cells[name] = typed.strip()
     words, label, annotator = (cells.pop(name, "") for name in (columns.text, columns.label, columns.annotator))
     if not words:
         report.warn("Rows without a text that were skipped", file, line)

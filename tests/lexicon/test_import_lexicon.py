@@ -72,7 +72,7 @@ def test_a_file_saved_on_windows_reads_the_same(tff, encoding):
     ],
 )
 def test_other_spellings_of_a_line_mean_the_same(tff, line):
-    assert read(tff(line)) == ({CLUES[0]: {}}, [])
+    assert read(tff(line)) == ({CLUES[0]: (CLUES[0], "f.tff", {})}, [])
 
 
 def test_other_types_are_sets_with_the_strength_that_a_comment_gives_them(command, tff):

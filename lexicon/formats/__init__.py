@@ -1,0 +1,1 @@
+"""Lexicon files: .tff, tables and word lists. Nothing here needs Django."""
