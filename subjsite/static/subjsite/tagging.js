@@ -121,7 +121,8 @@ function drawUse(use) {
     const ending = taggedSoFar() < total ? "No more uses. Reload to see those that you left untagged." : "Every use is tagged.";
     setText("use", exhausted ? ending : "Fetching more uses…");
   } else if (byId("use").dataset.place !== place) {
-    byId("use").replaceChildren(`${use.left} `, element("mark", {}, use.match), ` ${use.right}`);
+    const gap = /^[.,;:!?)]/.test(use.right) ? "" : " ";
+    byId("use").replaceChildren(`${use.left} `, element("mark", {}, use.match), gap, use.right);
   }
   byId("use").dataset.place = place;
 }
