@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,6 +18,8 @@ from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.queueing import Order
 from subjsite.jobs.running import Run
 from subjsite.wording import counted
+
+T = TypeVar("T")
 
 BATCH_CHARACTERS = 100_000  # a second or two of parsing
 
@@ -34,10 +37,11 @@ def analyse(run: Run) -> None:
         result["summary"] = f"{counted(result['documents'], 'document')} analysed."
 
 
-def ensure_analysed(run: Run, documents: QuerySet[Document], *, until: float) -> None:
+def ensure_analysed(run: Run, *parts: QuerySet[Document], until: float) -> None:
     def orders() -> Iterator[Order]:
-        for ids in batches_of(documents.filter(analysis=None), BATCH_CHARACTERS):
-            yield Order(analyse_batch, params={"documents": ids})
+        for documents in parts:
+            for ids in batches_of(documents.filter(analysis=None), BATCH_CHARACTERS):
+                yield Order(analyse_batch, params={"documents": ids})
 
     run.delegate("Analysing the text", orders, until=until)
 
@@ -82,11 +86,16 @@ def _parse(ids: list[int], *, again: bool = False) -> list[tuple[Document, Parse
     return list(zip(documents, parse_texts(texts), strict=True)) if texts else []
 
 
+def unchanged(made: list[tuple[Document, T]]) -> list[tuple[Document, T]]:
+    """Lock the documents, and keep what was made of those whose boundaries have not changed meanwhile."""
+    locked = Document.objects.filter(pk__in=[document.pk for document, _ in made]).select_for_update(no_key=True)
+    boundaries = dict(locked.order_by("pk").values_list("pk", "sentences"))
+    return [(d, result) for d, result in made if boundaries.get(d.pk, ...) == d.sentences]
+
+
 @transaction.atomic
 def _store(parsed: list[tuple[Document, Parse]]) -> None:
-    locked = Document.objects.filter(pk__in=[document.pk for document, _ in parsed]).select_for_update(no_key=True)
-    boundaries = dict(locked.order_by("pk").values_list("pk", "sentences"))
-    parsed = [(d, parse) for d, parse in parsed if boundaries.get(d.pk, ...) == d.sentences]  # not corrected meanwhile
+    parsed = unchanged(parsed)
     rows = [
         Analysis(
             document=document,

@@ -9,6 +9,9 @@ from lexicon.review import views as review_views
 urlpatterns = [
     path("projects/<str:slug>/lexicons/", views.lexicons, name="lexicons"),
     path("projects/<str:slug>/bootstrap/", bootstrap_views.bootstrap_runs, name="bootstrap"),
+    path("projects/<str:slug>/bootstrap/seed-check/", bootstrap_views.seed_check, name="seed-check"),
+    path("projects/<str:slug>/bootstrap/suggest/", bootstrap_views.suggest_seeds, name="suggest-seeds"),
+    path("seed-suggestions/<int:pk>/", bootstrap_views.seed_suggestion, name="seed-suggestion"),
     path("projects/<str:slug>/concordance/", concordance_views.concordance, name="concordance"),
     path("lexicons/<int:pk>/", views.lexicon, name="lexicon"),
     path("lexicons/<int:pk>/default/", views.choose_default, name="default-lexicon"),

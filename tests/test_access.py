@@ -58,6 +58,7 @@ def world(project, load, command, manager, colleague):
         "jobs": project.jobs.listed().first().pk,
         "lexicons": project.lexicons.get().pk,
         "bootstrap-runs": run,
+        "seed-suggestions": project.seed_suggestions.create(sentences=1, subjective=1, nouns=[], labels_seen=[]).pk,
         "models": model,
         "snapshots": command("snapshot", f"lab/{SECRET}", SECRET)["snapshot"],
         "predictions": Application.objects.get().layer_id,

@@ -1,4 +1,4 @@
-from lexicon.models.bootstrapping import BootstrapRun, Candidate
+from lexicon.models.bootstrapping import BootstrapRun, Candidate, DocumentPatterns, SeedSuggestion
 from lexicon.models.entries import Entry, EntrySet, Lexicon, SetMember
 from lexicon.models.history import EntryChange, LexiconEdit
 from lexicon.models.judgements import Destination, Judgement, ReviewedEntry
@@ -7,6 +7,7 @@ from lexicon.models.senses import Sense
 __all__ = [
     "BootstrapRun",
     "Candidate",
+    "DocumentPatterns",
     "Destination",
     "Entry",
     "EntryChange",
@@ -15,6 +16,7 @@ __all__ = [
     "Lexicon",
     "LexiconEdit",
     "ReviewedEntry",
+    "SeedSuggestion",
     "Sense",
     "SetMember",
 ]

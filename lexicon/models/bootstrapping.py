@@ -1,9 +1,48 @@
-"""Bootstrapping runs and the words that they proposed."""
+"""Bootstrapping runs, what they start from, and the words that they proposed."""
+
+from typing import Self
 
 from django.db import models
 from django.urls import reverse
 
+from corpora.models import Analysis
 from subjsite.accounts.models import InProject, Project
+
+
+class DocumentPatterns(models.Model):
+    """What was read off one parse. It goes when the parse does."""
+
+    analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="patterns")
+    edition = models.PositiveSmallIntegerField(help_text="Of lexicon.algorithms.patterns.")
+    readings = models.BinaryField(help_text="Compressed JSON.")
+
+    class Meta:
+        verbose_name_plural = "document patterns"
+
+    def __str__(self) -> str:
+        return f"Patterns of document {self.pk}"
+
+
+class SeedSuggestion(models.Model):
+    """Nouns that go with subjective sentences. It tells of everyone's labels, so it is for curators."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="seed_suggestions")
+    data = models.TextField(help_text="The documents that it read, in words.")
+    sentences = models.PositiveIntegerField(help_text="The labelled ones.")
+    subjective = models.PositiveIntegerField()
+    nouns = models.JSONField(help_text="Best first, each with `word`, `sentences`, `subjective` and `score`.")
+    labels_seen = models.JSONField(help_text="Hashes of the texts whose labels it read.")
+
+    objects = InProject.as_manager()
+
+    def __str__(self) -> str:
+        return f"Seeds suggested by {self.data}"
+
+
+class RunQuerySet(InProject["BootstrapRun"]):
+    def brief(self) -> Self:
+        """Without the long columns, for a list."""
+        return self.defer("labels_seen", "verdicts")
 
 
 class BootstrapRun(models.Model):
@@ -13,16 +52,20 @@ class BootstrapRun(models.Model):
     parameters = models.JSONField()
     missing_seeds = models.JSONField(default=list, help_text="Seeds that no pattern extracts.")
     labels_seen = models.JSONField(default=list, help_text="Hashes of the texts whose labels suggested the seeds.")
+    verdicts = models.JSONField(default=list, help_text="Those it was given: word, part of speech and value.")
     statistics = models.JSONField(default=dict)
+    ranking = models.FileField(blank=True, help_text="Arrays with which a hybrid run learns from verdicts.")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = InProject.as_manager()
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return f"{self.method.capitalize()} on {self.data}"
+        from lexicon.bootstrapping.methods import METHODS  # which needs the models
+
+        return f"{METHODS[self.method].title} on {self.data}"
 
     def get_absolute_url(self) -> str:
         return reverse("bootstrap-run", args=[self.pk])

@@ -15,4 +15,4 @@ def lexicon_table(project: Project) -> dict[str, Any]:
 
 @register.inclusion_tag("lexicon/_runs.html")
 def run_table(project: Project, limit: int = 100) -> dict[str, Any]:
-    return {"runs": project.bootstrap_runs.all()[:limit], "project": project}
+    return {"runs": project.bootstrap_runs.brief()[:limit], "project": project}

@@ -10,7 +10,7 @@ from classifiers.versions import version_named
 from corpora.analysis import analysis_order
 from corpora.formats.report import Report
 from corpora.importing import discard_staged, import_records
-from lexicon.bootstrapping.running import bootstrap_order
+from lexicon.bootstrapping.ordering import bootstrap_order
 from subjsite.accounts.projects import create_project
 from subjsite.demo.addresses import addresses
 from subjsite.demo.excerpts import excerpts
