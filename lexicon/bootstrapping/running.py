@@ -13,6 +13,7 @@ from lexicon.bootstrapping.reranking import store_ranking
 from lexicon.bootstrapping.seeds import labels_behind
 from lexicon.bootstrapping.tables import pattern_tables
 from lexicon.models import BootstrapRun, Candidate
+from lexicon.review.entering import enter_accepted
 from lexicon.review.verdicts import Word, settled_words
 from subjsite.accounts.models import Project
 from subjsite.errors import Refusal
@@ -60,6 +61,7 @@ def bootstrap(run: Run) -> None:
             Candidate(run=record, rank=rank, uses=tables[proposal.pos].uses[proposal.word], **proposal._asdict())
             for rank, proposal in enumerate(proposals, start=1)
         )
+        enter_accepted(record)
         result.update(
             run=record.pk,
             summary=f"Proposed {counted(len(proposals), 'noun' if parameters['pos'] == ['noun'] else 'word')}.",
@@ -80,7 +82,8 @@ def _warnings(record: BootstrapRun, idle_guards: list[str]) -> Iterator[str]:
     if record.missing_seeds:
         yield f"No pattern extracts these seeds: {listed(record.missing_seeds, 20)}."
     if record.statistics["candidates"] < record.parameters["words"]:
-        yield "The corpus ran out of nouns that enough patterns link to the seeds. More text would give more."
+        kind = "nouns" if record.parameters["pos"] == ["noun"] else "words"
+        yield f"The corpus ran out of {kind} to propose. More text would give more."
     if record.labels_seen:
         yield (
             f"Some seeds were suggested by the labels of {counted(len(record.labels_seen), 'text')}, "
