@@ -26,13 +26,11 @@ def evaluate(run: Run) -> None:
     version, selection = ModelVersion.objects.get(pk=run.params["model"]), Selection(**run.params["selection"])
     (predictor, seen), reference = load(version), Reference(selection.corpora)
     if isinstance(predictor, SenseModel):
-        examples = scoring.sense_examples(run, reference, selection.documents(), seen)
-        covered = [example for example in examples if example.use.word in predictor.words]
-        reference.left_out["tags of words that the model does not cover"] = len(examples) - len(covered)
-        scores = scoring.score_senses(map(predictor.outcome, covered))
+        examples = scoring.sense_examples(run, reference, selection.documents(), seen, predictor.words)
+        scores, notes = scoring.score_senses(map(predictor.outcome, examples)), scoring.origin_notes(examples)
     else:
-        scores = scoring.score_sentences(run, reference, selection.documents(), predictor, seen)
-    notes = scoring.left_out_notes(reference)
+        scores, notes = scoring.score_sentences(run, reference, selection.documents(), predictor, seen), []
+    notes += scoring.left_out_notes(reference)
     if not scores:
         raise Refusal(" ".join([f"{selection} has no {version.task} labels to test {version} on.", *notes]))
     scores |= {

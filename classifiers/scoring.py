@@ -1,7 +1,7 @@
 """Running a model against a corpus's reference labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,48 +10,96 @@ from classifiers.algorithms.rules import RuleModel
 from classifiers.algorithms.scores import LABELS, Tally
 from classifiers.algorithms.sense_features import use_at
 from classifiers.algorithms.swsd import Example, Outcome
-from corpora.analysis import each_parse, ensure_analysed
+from corpora.analysis import each_parse, ensure_analysed, parses_of
 from corpora.models import Document
-from corpora.records import SENSE, SENTENCE, SUBJECTIVE
+from corpora.records import SENTENCE, SUBJECTIVE, Span
 from corpora.reference import DISPUTED, Reference
 from corpora.text.parse import Parse
+from lexicon.senses.collapsing import Fate, Tag, collapse, without_unambiguous
+from lexicon.senses.labelling import labels_in
+from lexicon.senses.tags import read_tags
+from subjsite.database import batched
 from subjsite.jobs.running import Run
 from subjsite.wording import counted
 
 SEEN = "documents whose text the model saw in training"
+NOT_COVERED = "tags of words that the model does not cover"
+SENSE_BATCH = 50
 
 
 def _labelled(
-    run: Run, reference: Reference, documents: QuerySet[Document], label_type: str, seen: frozenset[str], until: float
+    run: Run, reference: Reference, documents: QuerySet[Document], seen: frozenset[str]
 ) -> Iterator[list[tuple[Document, Parse]]]:
-    """Batches of the documents that have such labels and that the model has not seen."""
-    documents = reference.labelled(documents, label_type)
+    """Batches of the documents that have sentence labels and that the model has not seen."""
+    documents = reference.labelled(documents, SENTENCE)
     ensure_analysed(run, documents, until=0.6)
-    for batch in each_parse(run, documents, "Reading the labels", until=until):
+    for batch in each_parse(run, documents, "Reading the labels", until=0.95):
         unseen = [(document, parse) for document, parse in batch if document.text_hash not in seen]
         reference.left_out[SEEN] += len(batch) - len(unseen)
         yield unseen
 
 
 def sense_examples(
-    run: Run, reference: Reference, documents: QuerySet[Document], seen: frozenset[str] = frozenset()
+    run: Run,
+    reference: Reference,
+    documents: QuerySet[Document],
+    seen: frozenset[str] = frozenset(),
+    words: Container[str] | None = None,
 ) -> list[Example]:
-    examples = []
-    for batch in _labelled(run, reference, documents, SENSE, seen, until=0.7):
-        tags = reference.sense_tags([document for document, _ in batch])
-        for document, parse in batch:
-            by_token = defaultdict(set)  # tags whose ends differ a little are still one use of the word
-            for span, label in tags[document.pk].items():
-                if (token := parse.token_at(*span)) is None:
-                    reference.left_out["tags that lie on no word of a sentence"] += 1
-                else:
-                    by_token[token].add(label)
-            for token, labels in by_token.items():
-                if len(labels) > 1:
-                    reference.left_out[DISPUTED] += 1
-                else:
-                    examples.append(Example(use_at(parse, token), labels.pop(), document.text_hash))
+    """The tags that collapse to subjective or objective: those of `words`, or else of the words that have both."""
+    tagged, labels = read_tags(reference, documents), labels_in(run.job.project)
+    fates = {tag: collapse(tag, labels) for tag in tagged.places}
+    unnamed = {
+        place.document for tag, fate in fates.items() if fate.label for place in tagged.places[tag]
+    } & tagged.unparsed
+    if words is None:
+        fates = without_unambiguous(fates)
+    else:
+        fates |= {tag: Fate(reason=NOT_COVERED) for tag, fate in fates.items() if fate.label and tag.word not in words}
+    usable = defaultdict(list)
+    for tag, places in tagged.places.items():
+        if reason := fates[tag].reason:
+            reference.left_out[reason] += len(places)
+        else:
+            for document, span in places:
+                usable[document].append((span, tag))
+    # If anything needs parsing, the job starts again afterwards, and then every tag's word is known.
+    ensure_analysed(
+        run, *(documents.filter(pk__in=ids) for ids in batched(sorted({*usable, *unnamed}), 10_000)), until=0.6
+    )
+    examples: list[Example] = []
+    for done, ids in enumerate(batched(sorted(usable), SENSE_BATCH)):
+        run.progress(0.6 + 0.1 * done * SENSE_BATCH / len(usable), "Reading the tags")
+        for document, parse in parses_of(ids):
+            if document.text_hash in seen:
+                reference.left_out[SEEN] += 1
+            else:
+                examples += _examples(document, parse, usable[document.pk], fates, reference.left_out)
     return examples
+
+
+def _examples(
+    document: Document, parse: Parse, tags: list[tuple[Span, Tag]], fates: dict[Tag, Fate], left_out: Counter[str]
+) -> Iterator[Example]:
+    by_token = defaultdict(list)  # tags whose ends differ a little are still one use of the word
+    for span, tag in sorted(tags):
+        if (token := parse.token_at(*span)) is None:
+            left_out["tags that lie on no word of a sentence"] += 1
+        else:
+            by_token[token].append(tag)
+    for token, own in by_token.items():
+        if len({fates[tag].label for tag in own}) > 1:
+            left_out[DISPUTED] += 1
+            continue
+        use, keys = use_at(parse, token)._replace(word=own[0].word), {tag.key for tag in own} - {""}
+        key, by_model = keys.pop() if len(keys) == 1 else "", all(fates[tag].by_model for tag in own)
+        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model)
+
+
+def origin_notes(examples: Sequence[Example]) -> list[str]:
+    if not (count := sum(example.by_model for example in examples)):
+        return []
+    return [f"{count:,} of the {len(examples):,} labels are model-labelled: they come from the starter's sense labels."]
 
 
 def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
@@ -60,7 +108,7 @@ def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
     The commonest label in training would not do: holding out a balanced word's cases tips it to the other label.
     """
     model, words = Tally(), defaultdict[str, Counter[str]](Counter)
-    for (use, truth, document), answer in outcomes:
+    for (use, truth, document, *_), answer in outcomes:
         model.add(document, truth, answer)
         words[use.word].update({"instances": 1, truth: 1, "right": int(answer == truth)})
     if not model:
@@ -84,7 +132,7 @@ def score_sentences(
 ) -> dict[str, Any] | None:
     """The baseline answers the commonest label of these sentences. A sense-aware model is scored both ways."""
     aware, plain = Tally(), Tally()
-    for batch in _labelled(run, reference, documents, SENTENCE, seen, until=0.95):
+    for batch in _labelled(run, reference, documents, seen):
         labels = reference.sentence_labels([(document, parse.sentences) for document, parse in batch])
         for document, parse in batch:
             for truth, judged in zip(labels[document.pk], model.judge(parse), strict=True):

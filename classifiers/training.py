@@ -14,6 +14,7 @@ from corpora.records import SENSE
 from corpora.reference import Reference
 from corpora.selection import Selection
 from lexicon.lexicons import clues_of, lexicons_named
+from lexicon.senses.collapsing import UNAMBIGUOUS
 from subjsite.accounts.models import Project
 from subjsite.accounts.projects import clean_name
 from subjsite.errors import Refusal
@@ -98,10 +99,11 @@ def train(run: Run) -> None:
 def _train_senses(run: Run, reference: Reference, documents: QuerySet[Document]) -> Trained:
     examples = scoring.sense_examples(run, reference, documents)
     if not (by_word := ambiguous_words(examples)):
+        labelled = examples or reference.left_out[UNAMBIGUOUS]
         cause = (
-            "No word has both subjective and objective tags" if examples else "There are no sense tags to learn from"
+            "No word has both subjective and objective tags" if labelled else "There are no sense tags to learn from"
         )
-        advice = "SWSD needs annotations of the type sense, whose subjectivity is subjective or objective."
+        advice = "SWSD needs annotations of the type sense, with a subjectivity or with a key that is labelled S or O."
         raise Refusal(" ".join([f"{cause}. {advice}", *scoring.left_out_notes(reference)]))
     model, outcomes, unscored = SenseModel({}), [], []
     for done, (word, own) in enumerate(by_word.items()):
@@ -109,12 +111,12 @@ def _train_senses(run: Run, reference: Reference, documents: QuerySet[Document])
         model.words[word] = WordModel.train(own)
         outcomes += (folded := list(cross_validate(own, seed=run.params["seed"])))
         unscored += [] if folded else [word]
-    notes = []
+    used = [example for own in by_word.values() for example in own]
+    notes = scoring.origin_notes(used)
     if one_label := sorted({example.use.word for example in examples} - by_word.keys()):
         notes.append(f"Left out, words whose tags all have one label: {listed(one_label, 20)}.")
     if unscored:
         notes.append(f"Trained but not scored, because their tags are all in one document: {listed(unscored, 20)}.")
-    used = [example for own in by_word.values() for example in own]
     parameters = {"words": len(by_word), "examples": len(used)}
     return Trained(model, frozenset(e.document for e in used), scoring.score_senses(outcomes), parameters, notes)
 

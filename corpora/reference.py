@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from corpora.drafts import drafts_of
 from corpora.models import Annotation, Completion, Document, Layer
-from corpora.records import GOLD, LABEL_TYPES, SENSE, SENTENCE, Draft, Span, trimmed
+from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, Span, trimmed
 from corpora.subjectivity import DERIVED, DIRECT, EXPRESSIVE, Expression, sentence_labels
 
 MPQA_TYPES = (DIRECT, EXPRESSIVE, "objective-speech-event", "agent", "attitude", "target")
@@ -43,12 +43,6 @@ class Reference:
             return explicit
         return explicit | documents.filter(pk__in=Completion.objects.filter(layer__in=self.layers).values("document"))
 
-    def sense_tags(self, documents: Sequence[Document]) -> dict[int, dict[Span, str]]:
-        """For each document's id, subjective or objective by span."""
-        tags = self._with_subjectivity(documents, SENSE)
-        self.left_out[DISPUTED] += sum(tag is None for found in tags.values() for tag in found.values())
-        return {d.pk: {span: _label(tag) for span, tag in tags[d.pk].items() if tag} for d in documents}
-
     def sentence_labels(self, split: Sequence[tuple[Document, Sequence[Span]]]) -> dict[int, list[str | None]]:
         """For each document's id, subjective, objective or None per sentence."""
         return {pk: [_label(d) if d else None for d in found] for pk, found in self.sentences(split).items()}
@@ -60,7 +54,7 @@ class Reference:
         known, the labelled spans are the only sentences.
         """
         documents = [document for document, _ in split]
-        explicit, (expressions, disputed) = self._with_subjectivity(documents, SENTENCE), self._expressions(documents)
+        explicit, (expressions, disputed) = self._with_subjectivity(documents), self._expressions(documents)
         labels = {}
         for document, sentences in split:
             own = explicit[document.pk]
@@ -136,10 +130,10 @@ class Reference:
                 spans[document].setdefault(trimmed(texts[document], draft.start, draft.end), []).append(draft)
         return spans
 
-    def _with_subjectivity(self, documents: Sequence[Document], label_type: str) -> dict[int, dict[Span, Draft | None]]:
+    def _with_subjectivity(self, documents: Sequence[Document]) -> dict[int, dict[Span, Draft | None]]:
         """The one label of each span that someone called subjective or objective, or None where it is disputed."""
         labels: dict[int, dict[Span, Draft | None]] = defaultdict(dict)
-        for document, spans in self._by_span(documents, label_type).items():
+        for document, spans in self._by_span(documents, SENTENCE).items():
             for span, drafts in sorted(spans.items()):
                 self.left_out[NO_SUBJECTIVITY] += sum(not _label(d) for d in drafts)
                 if any(map(_label, drafts)):

@@ -16,6 +16,8 @@ class Example(NamedTuple):
     use: Use
     label: str
     document: str  # examples that share this are never on both sides of a fold
+    key: str = ""  # its fine sense, or several in order with spaces between; empty if the tag gives none
+    by_model: bool = False  # the label comes from a model-labelled sense
 
 
 class Outcome(NamedTuple):

@@ -40,12 +40,12 @@ def test_tags_on_one_word_are_one_case_though_their_ends_differ(load, train):
     assert (version.scores["instances"], version.notes) == (13, ["Left out, cases that await adjudication: 1."])
 
 
-def test_words_that_cannot_be_learned_or_scored_are_named(load, train):
+def test_words_that_cannot_be_learned_or_scored_are_reported(load, train):
     text = "What a pain! The pains eased."
     load([{"text": text, "annotations": [tag(text, S), tag(text, O, "pains")]}, record("A catch.", S, "catch")])
     version = train("swsd", "sense", "news")
     assert version.scores is None
-    assert "one label: catch." in version.notes[0] and "in one document: pain." in version.notes[1]
+    assert "in one document: pain." in version.notes[0] and "always objective here: 1." in version.notes[1]
 
 
 def test_swsd_needs_no_lexicon(tagged, project, train):

@@ -103,8 +103,9 @@ def test_sense_tags_are_resolved_one_by_one(load):
     tags = [label(value, name, span, "sense") for span, votes in said.items() for name, value in votes.items()]
     corpus = load([{"text": TEXT, "annotations": [*tags, expression(span=(31, 37), type="sense")]}])
     reference, document = Reference([corpus.pk]), corpus.documents.get()
-    assert reference.sense_tags([document]) == {document.pk: {(0, 7): O, (8, 17): S}}
-    assert reference.left_out == {DISPUTED: 1, "annotations without a subjectivity value": 1}
+    tags = reference.labels([document], "sense")[document.pk]
+    assert [(tag.start, tag.attributes.get("subjectivity")) for tag in tags] == [(0, O), (8, S), (31, None)]
+    assert reference.left_out == {DISPUTED: 1}
 
 
 @pytest.mark.parametrize(

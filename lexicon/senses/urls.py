@@ -1,0 +1,13 @@
+from django.urls import path
+
+from lexicon.senses import views
+
+urlpatterns = [
+    path("projects/<str:slug>/senses/", views.words, name="senses"),
+    path("projects/<str:slug>/senses/resources/", views.add_resource, name="add-sense-resource"),
+    path("projects/<str:slug>/senses/word/", views.word, name="word-senses"),
+    path("projects/<str:slug>/senses/panel/", views.panel, name="word-senses-panel"),
+    path("projects/<str:slug>/senses/label/", views.label, name="label-sense"),
+    path("projects/<str:slug>/senses/agreement/", views.agreement, name="sense-agreement"),
+    path("corpora/<int:pk>/senses/", views.collapsed, name="corpus-senses"),
+]
