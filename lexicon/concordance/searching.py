@@ -146,11 +146,16 @@ def _class_of(project: Project, query: Query) -> list[Clue]:
 
 
 def _clues(documents: QuerySet[Document], clues: list[Clue]) -> Iterator[Hit]:
+    return _in_parses(may_have(documents, clues), ClueFinder(clues).spans)
+
+
+def may_have(documents: QuerySet[Document], clues: list[Clue]) -> QuerySet[Document]:
+    """Leave out the documents that the indexes show to have none of the clues."""
     words = {clue.words[0].text.partition("-")[0] for clue in clues}
     # The indexes know only runs of letters and digits, which "n't" is not.
     if len(words) <= MAX_INDEXED_WORDS and all(map(WORD.fullmatch, words)):
-        documents = having_any(documents, words)
-    return _in_parses(documents, ClueFinder(clues).spans)
+        return having_any(documents, words)
+    return documents
 
 
 def _annotations(documents: QuerySet[Document], layers: list[int], query: Query) -> Iterator[Hit]:
