@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from classifiers.algorithms.scores import interval
 from corpora.formats.report import Report
 from subjsite.demo.addresses import addresses
 
@@ -53,17 +51,6 @@ def rules(data: Path) -> None:
         show(f"Rules, {lexicon} lexicon", manage("train", "bench/rules", "--task", "sentence", *options)["scores"])
 
 
-def basilisk(data: Path) -> None:
-    manage("import_corpus", "bench/bbc", data / "text/bbc-news.zip", "--no-analyse")
-    known = set(re.findall(r"word1=(\S+)", (data / LEXICON).read_text()))
-    for title, guards in (("guarded", []), ("unguarded", ["--min-patterns", 1, "--max-nouns", 0])):
-        result = manage("bootstrap", "bench/bbc", "bench/mpqa", "--method", "basilisk", "--words", 1000, *guards)
-        print(f"Basilisk, {title}: share of its nouns that the MPQA lexicon has")
-        for top in (20, 100, 500, 1000):
-            hits = [candidate["word"] in known for candidate in result["candidates"][:top]]
-            print(f"  top {len(hits)}: {figure(sum(hits) / len(hits), interval([(sum(hits), len(hits))]))}")
-
-
 def swsd(scratch: Path) -> None:
     records = (
         {"name": record.name, "text": record.text, "annotations": [tag.as_span() for tag in record.annotations]}
@@ -86,7 +73,6 @@ def main() -> None:
             os.environ.pop(name, None)
         import_mpqa(data, scratch)
         rules(data)
-        basilisk(data)
         swsd(scratch)
 
 

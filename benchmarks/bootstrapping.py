@@ -1,0 +1,79 @@
+"""Print the figures of docs/bootstrapping.md. SUBJSITE_TEST_DATA names the folder with the research data."""
+
+import argparse
+import os
+import re
+import resource
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks.quality import LEXICON, figure, import_mpqa, manage
+from classifiers.algorithms.scores import interval
+
+TOPS = (20, 100, 500, 1000)
+RIVALS = (
+    "child,doctor,farmer,player,soldier,student,teacher,worker",
+    "airport,building,city,hospital,office,road,school,village",
+    "day,decade,hour,minute,month,morning,week,year",
+    "budget,cost,dollar,price,profit,sale,share,tax",
+    "book,camera,car,computer,machine,phone,plane,ship",
+)
+RUNS = {
+    "Basilisk": ["--method", "basilisk"],
+    "Basilisk, five rivals": ["--method", "basilisk", *(f"--rival={seeds}" for seeds in RIVALS)],
+    "Basilisk, as published": ["--method", "basilisk", "--unguarded"],
+    "Meta-Bootstrapping": ["--method", "metaboot"],
+    "Meta-Bootstrapping, as published": ["--method", "metaboot", "--unguarded"],
+}
+
+
+def bootstrap(*options: object) -> tuple[Any, str]:
+    """The command's result with the paper's seeds and no verdicts, and how long it took."""
+
+    def cpu() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    started, used = time.perf_counter(), cpu()
+    result = manage("bootstrap", "bench/bbc", "bench/mpqa", "--verdicts", "none", *options)
+    return result, f"{time.perf_counter() - started:.1f} s, {cpu() - used:.1f} s of CPU"
+
+
+def show_hits(words: list[str], known: set[str]) -> None:
+    for top in sorted({min(top, len(words)) for top in TOPS} - {0}):
+        hits = sum(word in known for word in words[:top])
+        print(f"  top {top}: {figure(hits / top, interval([(hits, top)]))}")
+
+
+def compare(known: set[str]) -> None:
+    print(f"The first run, which analyses and reads what is new: {bootstrap('--method', 'basilisk', '--words', 1)[1]}")
+    for title, options in RUNS.items():
+        result, taken = bootstrap(*options, "--words", 2000)
+        print(f"{title}: {len(result['candidates'])} nouns in {taken}. Share that the MPQA lexicon has:")
+        show_hits([candidate["word"] for candidate in result["candidates"]], known)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ready", nargs="?", help="a data folder with bench/bbc and bench/mpqa, which is copied")
+    ready = parser.parse_args().ready
+    if not (folder := os.environ.get("SUBJSITE_TEST_DATA")):
+        sys.exit("Set SUBJSITE_TEST_DATA to the folder with the research data.")
+    with tempfile.TemporaryDirectory() as temporary:
+        data, scratch = Path(folder), Path(temporary)
+        os.environ["SUBJSITE_HOME"] = str(scratch / "home")
+        for name in ("DATABASE_URL", "REDIS_URL"):  # or the commands would write to a live site
+            os.environ.pop(name, None)
+        if ready:
+            shutil.copytree(ready, scratch / "home")
+        else:
+            import_mpqa(data, scratch)
+            manage("import_corpus", "bench/bbc", data / "text/bbc-news.zip", "--no-analyse")
+        compare(set(re.findall(r"word1=(\S+)", (data / LEXICON).read_text())))
+
+
+if __name__ == "__main__":
+    main()
