@@ -4,6 +4,7 @@ from collections import Counter
 
 from django.http import HttpResponse
 
+from lexicon.bootstrapping.guards import GUARDS
 from lexicon.models import BootstrapRun
 from lexicon.review.entering import destination_of, set_name
 from lexicon.review.verdicts import judged_words, on_words, words_of
@@ -20,6 +21,7 @@ def bootstrap_run(request: SignedIn, pk: int) -> HttpResponse:
         "lexicon/run.html",
         run.project,
         run=run,
+        guards=[(guard.label, run.parameters[name]) for name, guard in GUARDS.items() if name in run.parameters],
         page=page,
         rows=[(candidate, judged.get((candidate.word, candidate.pos))) for candidate in page],
         outcomes=dict(Counter(word.outcome for word in judged.values())),

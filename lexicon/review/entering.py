@@ -53,7 +53,8 @@ def choose_destination(run: BootstrapRun, lexicon: Lexicon, *, author: User) -> 
 def enter_accepted(run: BootstrapRun) -> None:
     """Fill a new run's set with those of its words that were accepted before it."""
     lock_review(run.project)
-    enter_words(run.project, words_of(run), author=None, summary=f"Filled {set_name(run)} from earlier verdicts")
+    if destination_of(run):
+        enter_words(run.project, words_of(run), author=None, summary=f"Filled {set_name(run)} from earlier verdicts")
 
 
 def enter_words(

@@ -1,6 +1,6 @@
 """Figure 1 and Table 6 of Riloff, Wiebe and Wilson (2003), from lists of proposed words and the verdicts on them."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple, TypeVar
@@ -9,6 +9,7 @@ from lexicon.clues import STRENGTHS
 
 W = TypeVar("W", bound=Hashable)
 MIN_SETTLED = 90  # per cent
+STRETCH = 10
 
 
 class Point(NamedTuple):
@@ -22,20 +23,23 @@ class Point(NamedTuple):
 
 
 def curve(words: Iterable[W], settled: Mapping[W, str]) -> list[Point]:
-    """How many of the first n words are settled and accepted, for each n up to the last settled word.
+    """How many of the first n words are settled, and how many accepted, for each n.
 
     A word without a settled verdict counts neither way. An n is left out where over a tenth are such, since the
-    share among the rest would then say little about the list.
+    share among the rest would then say little about the list. The curve ends with the last stretch of settled
+    words, so that stray verdicts from other runs do not draw it out.
     """
-    points, known, accepted = [], 0, 0
+    points, known, accepted, end = [], 0, 0, 0
+    latest: deque[bool] = deque(maxlen=STRETCH)
     for proposed, word in enumerate(words, start=1):
+        latest.append(word in settled)
         known += word in settled
         accepted += settled.get(word) in STRENGTHS
         if known * 100 >= proposed * MIN_SETTLED:
-            points.append((Point(proposed, known, accepted), word in settled))
-    while points and not points[-1][1]:
-        points.pop()
-    return [point for point, _ in points]
+            points.append(Point(proposed, known, accepted))
+            if word in settled and sum(latest) * 100 >= len(latest) * MIN_SETTLED:
+                end = len(points)
+    return points[:end]
 
 
 def overlaps(proposed: Mapping[str, set[W]], outcomes: Mapping[W, str]) -> dict[str, Counter[str | None]]:

@@ -44,4 +44,5 @@ def uses_of(run: BootstrapRun, word: str, pos: str) -> list[Hit]:
     """Concordance lines from the text that the run read. A document gives two at most, so that they vary."""
     hits = lemma_hits(Selection(**run.parameters["selection"]).documents(), Query(q=word, pos=pos))
     varied = (hit for _, alike in groupby(hits, lambda hit: hit.document) for hit in islice(alike, 2))
-    return list(islice(varied, LINES))
+    distinct = {(hit.left, hit.match, hit.right): hit for hit in islice(varied, 2 * LINES)}
+    return list(distinct.values())[:LINES]

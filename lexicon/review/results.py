@@ -22,7 +22,7 @@ MARKS = (20, 100, 500, 1000, 2000)
 INKS = ("#3451c6", "#a63e00", "#1d6f35", "#7b3294", "#805600", "#0b638f", "#b3261e", "#5b6270")
 MARKERS = "os^Dv<>P"
 PROPOSED, REVIEWED = "as proposed", "as reviewed"
-ROWS = {
+ROWS: dict[str, list[str | None]] = {
     "Strong": [STRONG],
     "Weak": [WEAK],
     "Total accepted": [STRONG, WEAK],
@@ -47,7 +47,7 @@ class Results:
     """From the verdicts that the user may see. Without `runs`, the latest run of each method is taken."""
 
     def __init__(self, project: Project, user: User, runs: Sequence[int] = ()) -> None:
-        self.runs = _chosen(project, runs)
+        self.runs, self.blind = _chosen(project, runs), user.blind_in(project)
         verdicts = on_words(project, user)
         outcomes = {word: judged.outcome for word, judged in judged_words(verdicts).items()}
         settled = {word: outcome for word, outcome in outcomes.items() if outcome != DISPUTED}
@@ -56,7 +56,8 @@ class Results:
         for run in self.runs:
             proposed[_title(run)].update(words := words_of(run))
             # A run that knew a verdict left the word out if it was rejected, so counting the others would flatter it.
-            known = {(word, pos) for word, pos, _ in run.verdicts}
+            # Which words those are is not for a blind annotator to know.
+            known = set() if self.blind else {(word, pos) for word, pos, _ in run.verdicts}
             self.lines.append(Line(run, PROPOSED, curve([word for word in words if word not in known], settled)))
             if run.ranking:
                 reviewed = [word for word in judged_words(verdicts.filter(run=run)) if word not in known]
@@ -68,11 +69,8 @@ class Results:
 
     def tables(self) -> dict[str, Table]:
         notes = [f"The share is among the settled words, and is given where at least {MIN_SETTLED}% are settled."]
-        notes += [
-            f"Run {run.pk} was given verdicts when it started, and its curve leaves out those words."
-            for run in self.runs
-            if run.verdicts
-        ]
+        effect = "which flatters its curve" if self.blind else "and its curve leaves out those words"
+        notes += [f"Run {run.pk} was given verdicts when it started, {effect}." for run in self.runs if run.verdicts]
         if any(run.ranking for run in self.runs):
             notes.append(
                 f"“{PROPOSED.capitalize()}” is the run's own order. “{REVIEWED.capitalize()}” is the order "
@@ -109,7 +107,7 @@ class Results:
             ys = [shares.get(x, math.nan) for x in xs]
             axes.plot(xs, ys, label=line.name, markevery=[-1], markersize=4, linewidth=1.3, clip_on=False, **style)
         axes.set(xlim=(0, None), ylim=(0, 100), xlabel="Words proposed", ylabel="Accepted as subjective (%)")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         axes.grid(axis="y", color="#e0e1df")
         if drawn:
             axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)

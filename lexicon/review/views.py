@@ -86,7 +86,9 @@ def _rule(request: SignedIn, project: Project) -> None:
         withdraw_verdict(project, author=request.user, **checked(WhoseVerdictSerializer, request.POST))
         return
     ruling = checked(NewWordVerdictSerializer, request.POST)
-    judge_word(project, author=request.user, **ruling | ({"polarity": ""} if ruling["value"] == OBJECTIVE else {}))
+    if ruling["value"] == OBJECTIVE:  # the form's polarity is for the other two buttons
+        ruling["polarity"] = ""
+    judge_word(project, author=request.user, **ruling)
 
 
 def _drawn(table: Table) -> dict[str, Any]:

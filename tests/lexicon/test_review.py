@@ -154,6 +154,17 @@ def test_a_blind_reviewer_sees_only_their_own_verdicts(propose, judge, annotator
     assert browse_as(annotator).get(run.get_absolute_url()).context["outcomes"] == {"objective": 1}
 
 
+def test_a_run_ends_by_filling_its_set_and_shows_each_line_once(load, command, judge, lexicon, annotator, api_as):
+    load([{"text": "They voiced their outrage."}, *({"name": n, "text": "They voiced their griefs."} for n in "ab")])
+    options = ("bootstrap", "lab/news", "--method", "basilisk", "--min-patterns", 1)
+    command(*options)
+    judge(annotator, "grief", "weak")
+    run = command(*options)["run"]
+    assert lexicon.sets.get(name=f"basilisk-run-{run}").members.get().entry.text == "grief"
+    uses = api_as(annotator).get(f"/api/v1/bootstrap-runs/{run}/uses/", {"word": "grief"}).json()
+    assert [(hit["left"], hit["match"]) for hit in uses] == [("They voiced their", "griefs")]
+
+
 def test_gold_is_no_rater_in_agreement(propose, judge, annotator, colleague, curator, api_as):
     propose("a b c d")
     for author, values in (
@@ -172,6 +183,7 @@ def test_an_unjudged_word_counts_neither_way_and_the_curve_stops_where_many_are(
     settled = dict.fromkeys(range(9), "weak") | {10: "objective", 50: "strong"}
     assert curve(range(100), settled)[-3:] == [(9, 9, 9), (10, 9, 9), (11, 10, 9)]
     assert curve(range(100), {0: "strong", 1: "objective"}) == [(1, 1, 1), (2, 2, 1)]
+    assert curve(range(100), dict.fromkeys([*range(60), 63], "weak"))[-1] == (60, 60, 60)
     assert curve(range(100), {50: "strong"}) == []
 
 
