@@ -9,12 +9,16 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 from typing import Any
+
+import django
 
 from benchmarks.quality import LEXICON, figure, import_mpqa, manage
 from classifiers.algorithms.scores import interval
 
 TOPS = (20, 100, 500, 1000)
+BETWEEN_RERANKINGS = 10
 RIVALS = (
     "child,doctor,farmer,player,soldier,student,teacher,worker",
     "airport,building,city,hospital,office,road,school,village",
@@ -23,6 +27,7 @@ RIVALS = (
     "book,camera,car,computer,machine,phone,plane,ship",
 )
 RUNS = {
+    "Hybrid": ["--method", "hybrid"],
     "Basilisk": ["--method", "basilisk"],
     "Basilisk, five rivals": ["--method", "basilisk", *(f"--rival={seeds}" for seeds in RIVALS)],
     "Basilisk, as published": ["--method", "basilisk", "--unguarded"],
@@ -56,6 +61,30 @@ def compare(known: set[str]) -> None:
         show_hits([candidate["word"] for candidate in result["candidates"]], known)
 
 
+def hybrid(known: set[str]) -> None:
+    """Each part of speech in full, and then a reviewer who accepts just the nouns that the lexicon has."""
+    for pos in ("adj", "verb", "noun"):
+        result, taken = bootstrap("--method", "hybrid", "--pos", pos, "--words", 10_000)
+        words = [candidate["word"] for candidate in result["candidates"]]
+        chance = sum(word in known for word in words) / len(words)
+        print(f"Hybrid, {pos}: {len(words)} words in {taken}. The MPQA lexicon has {chance:.3f} of all, and of the")
+        show_hits(words, known)
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "subjsite.settings"
+    django.setup()
+    from lexicon.bootstrapping.reranking import reranked
+    from lexicon.models import BootstrapRun
+
+    run, verdicts, times = BootstrapRun.objects.get(pk=result["run"]), {}, []
+    while len(verdicts) < max(TOPS):
+        started = time.perf_counter()
+        order = reranked(run, verdicts)
+        times.append(time.perf_counter() - started)
+        verdicts |= {word: "weak" if word[0] in known else "objective" for word in order[:BETWEEN_RERANKINGS]}
+    print(f"Hybrid, with simulated verdicts: reranked in {median(times):.3f} s, and {max(times):.3f} s at worst")
+    show_hits([word for word, _ in verdicts], known)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ready", nargs="?", help="a data folder with bench/bbc and bench/mpqa, which is copied")
@@ -72,7 +101,8 @@ def main() -> None:
         else:
             import_mpqa(data, scratch)
             manage("import_corpus", "bench/bbc", data / "text/bbc-news.zip", "--no-analyse")
-        compare(set(re.findall(r"word1=(\S+)", (data / LEXICON).read_text())))
+        compare(known := set(re.findall(r"word1=(\S+)", (data / LEXICON).read_text())))
+        hybrid(known)
 
 
 if __name__ == "__main__":
