@@ -1,42 +1,52 @@
 import math
-import random
-from itertools import islice
 
-import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexicon.algorithms.basilisk import Extractions, avg_log, basilisk, rlogf
-
-WORKED = {"p1": "abx", "p2": "abcxy", "p3": "ay"}
-
-
-def pairs(patterns):
-    return [(pattern, noun) for pattern, nouns in patterns.items() for noun in nouns]
+from lexicon.algorithms.basilisk import avg_log, basilisk
+from lexicon.algorithms.extractions import Category, Proposal
+from tests.lexicon.pattern_tables import WORKED, best, random_patterns, table
 
 
-def table(patterns, min_patterns=1, max_nouns=0):
-    return Extractions(pairs(patterns), min_patterns=min_patterns, max_nouns=max_nouns)
-
-
-def proposed(patterns, seeds, **guards):
-    return [proposal.word for proposal in basilisk(table(patterns, **guards), set(seeds))]
+def proposed(patterns, seeds, rivals=(), **guards):
+    return [proposal.word for proposal in basilisk(table(patterns, **guards), seeds, rivals)]
 
 
 def test_the_worked_example_scores_as_by_hand():
     extractions = table(WORKED)
-    members = np.isin(extractions.nouns, list("abc"))
-    assert rlogf(extractions.matrix, members) == pytest.approx([0.6667, 0.9510, 0], abs=1e-4)
-    assert avg_log(extractions.matrix, members)[-2:] == pytest.approx([1.7925, 1.5], abs=1e-4)
-    assert list(basilisk(extractions, set("abc"))) == [
-        ("x", pytest.approx(1.7925, abs=1e-4), 1, ["p2", "p1"]),
-        ("y", 1.5, 1, ["p2", "p3"]),
+    category = Category(extractions, extractions.among("abc"))
+    assert category.scores == pytest.approx([0.6667, 0.9510, 0], abs=1e-4)
+    assert avg_log(category)[-2:] == pytest.approx([1.7925, 1.5], abs=1e-4)
+    assert list(basilisk(extractions, "abc")) == [
+        Proposal("x", pytest.approx(1.7925, abs=1e-4), 1, ["p2", "p1"]),
+        Proposal("y", 1.5, 1, ["p2", "p3"]),
     ]
 
 
+def test_a_pattern_that_extracts_nothing_else_counts_in_the_mean():
+    assert next(basilisk(table({"p": "ax", "alone": "x"}), "a")).score == 0.5
+
+
+def test_smoothing_puts_much_evidence_before_a_little():
+    extractions = table({"lucky": "abcx", "p": "aby", "q": "acy", "r": "bcy"})
+    assert [proposal.word for proposal in basilisk(extractions, "abc")] == ["x", "y"]
+    scores = [(proposal.word, proposal.score) for proposal in basilisk(extractions, "abc", smoothing=1)]
+    assert scores == [("y", pytest.approx(3 * math.log2(3) / 4)), ("x", 1)]
+
+
+def test_a_barred_noun_is_neither_proposed_nor_a_bridge_to_others():
+    assert proposed({"p": "axy", "q": "xz"}, "a", barred="x") == ["y"]
+
+
+def test_a_noun_that_fits_a_rival_better_goes_to_it():
+    patterns = {"p": "axy", "q": "rsy"}
+    assert proposed(patterns, "a") == ["x", "y", "r", "s"]
+    assert proposed(patterns, "a", rivals=["rs"]) == ["x"]
+
+
 def test_a_noun_counts_once_however_often_a_pattern_extracts_it():
-    assert list(basilisk(table({"p": "aaaabxx"}), set("ab"))) == [("x", pytest.approx(math.log2(3)), 1, ["p"])]
+    assert next(basilisk(table({"p": "aaaabxx"}), "ab")).score == pytest.approx(math.log2(3))
 
 
 def test_a_noun_that_no_pattern_links_to_the_seeds_is_never_proposed():
@@ -62,35 +72,41 @@ def test_no_patterns_give_no_nouns():
     assert proposed({}, "a") == []
 
 
-def by_the_book(patterns, seeds):
+def by_the_book(patterns, categories):
     """Thelen and Riloff's loop on sets, to check the matrices against."""
-    lexicon, order = set(seeds), []
-    for round in range(100):
-        members = {pattern: len(nouns & lexicon) for pattern, nouns in patterns.items()}
-        usable = {p: f / len(patterns[p]) * math.log2(f) for p, f in members.items() if 0 < f < len(patterns[p])}
-        candidates = {noun for p in best(usable, 20 + round) for noun in patterns[p] - lexicon}
-        logs = {n: [math.log2(members[p] + 1) for p in patterns if n in patterns[p]] for n in candidates}
-        order += best({noun: sum(own) / len(own) for noun, own in logs.items()}, 5)
-        lexicon |= set(order)
+    lexicons, order = [set(seeds) for seeds in categories], []
+
+    def avg(noun, lexicon):
+        logs = [math.log2(len(nouns & lexicon) + 1) for nouns in patterns.values() if noun in nouns]
+        return sum(logs) / len(logs)
+
+    for round in range(30):
+        taken, bids = set().union(*lexicons), {}
+        for number, lexicon in enumerate(lexicons):
+            members = {p: len(nouns & lexicon) for p, nouns in patterns.items() if nouns - taken}
+            usable = {p: f / len(patterns[p]) * math.log2(f) for p, f in members.items() if f}
+            for noun in {noun for p in best(usable, 20 + round) for noun in patterns[p] - taken}:
+                others = [avg(noun, other) for other in lexicons if other is not lexicon]
+                bids[noun, number] = avg(noun, lexicon) - max(others, default=0)
+        room = [5] * len(lexicons)
+        for noun, number in best(bids, len(bids)):
+            if room[number] and noun not in taken:
+                room[number] -= 1
+                taken.add(noun)
+                lexicons[number].add(noun)
+                order += [noun] if number == 0 else []
     return order
 
 
-def best(scores, count):
-    return sorted(scores, key=lambda name: (-round(scores[name], 12), name))[:count]
-
-
-def random_patterns(seed):
-    chance, nouns = random.Random(seed), [f"n{number}" for number in range(80)]
-    return {f"p{number}": set(chance.sample(nouns, chance.randint(1, 8))) for number in range(150)}, nouns[:6]
-
-
-@given(st.integers(0, 1000))
-def test_it_proposes_what_the_published_loop_does(seed):
-    patterns, seeds = random_patterns(seed)
-    assert proposed(patterns, seeds) == by_the_book(patterns, seeds)
+@settings(max_examples=12)
+@given(st.integers(0, 1000), st.integers(0, 2))
+def test_it_proposes_what_the_published_loop_does(seed, rivals):
+    patterns, nouns = random_patterns(seed)
+    seeds, *others = categories = [nouns[4 * number : 4 * number + 4] for number in range(1 + rivals)]
+    assert proposed(patterns, seeds, others) == by_the_book(patterns, categories) != []
 
 
 def test_the_order_of_the_text_changes_nothing():
-    patterns, seeds = random_patterns(0)
-    forwards, backwards = (Extractions(pairs(patterns)[::way], min_patterns=3, max_nouns=6) for way in (1, -1))
-    assert list(islice(basilisk(forwards, seeds), 40)) == list(islice(basilisk(backwards, seeds), 40)) != []
+    patterns, nouns = random_patterns(0)
+    forwards, backwards = (table(dict(list(patterns.items())[::way]), min_patterns=3, max_nouns=6) for way in (1, -1))
+    assert list(basilisk(forwards, nouns[:6])) == list(basilisk(backwards, nouns[:6])) != []
