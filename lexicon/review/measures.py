@@ -5,8 +5,6 @@ from collections.abc import Hashable, Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
-from lexicon.clues import STRENGTHS
-
 W = TypeVar("W", bound=Hashable)
 MIN_SETTLED = 90  # per cent
 STRETCH = 10
@@ -22,8 +20,8 @@ class Point(NamedTuple):
         return self.accepted / self.settled
 
 
-def curve(words: Iterable[W], settled: Mapping[W, str]) -> list[Point]:
-    """How many of the first n words are settled, and how many accepted, for each n.
+def curve(words: Iterable[W], settled: Mapping[W, bool]) -> list[Point]:
+    """How many of the first n words are settled, and how many accepted, for each n. True means accepted.
 
     A word without a settled verdict counts neither way. An n is left out where over a tenth are such, since the
     share among the rest would then say little about the list. The curve ends with the last stretch of settled
@@ -34,7 +32,7 @@ def curve(words: Iterable[W], settled: Mapping[W, str]) -> list[Point]:
     for proposed, word in enumerate(words, start=1):
         latest.append(word in settled)
         known += word in settled
-        accepted += settled.get(word) in STRENGTHS
+        accepted += settled.get(word, False)
         if known * 100 >= proposed * MIN_SETTLED:
             points.append(Point(proposed, known, accepted))
             if word in settled and sum(latest) * 100 >= len(latest) * MIN_SETTLED:
@@ -47,7 +45,8 @@ def overlaps(proposed: Mapping[str, set[W]], outcomes: Mapping[W, str]) -> dict[
     groups = dict(proposed)
     for size in range(2, len(proposed) + 1):
         for names in combinations(proposed, size):
-            groups[" and ".join(names)] = set.intersection(*(proposed[name] for name in names))
+            name = "All methods" if size == len(proposed) > 2 else " and ".join(names)
+            groups[name] = set.intersection(*(proposed[name] for name in names))
     if len(proposed) > 1:
         groups["Union"] = set().union(*proposed.values())
     return {name: Counter(map(outcomes.get, words)) for name, words in groups.items()}

@@ -49,8 +49,9 @@ class Results:
     def __init__(self, project: Project, user: User, runs: Sequence[int] = ()) -> None:
         self.runs, self.blind = _chosen(project, runs), user.blind_in(project)
         verdicts = on_words(project, user)
-        outcomes = {word: judged.outcome for word, judged in judged_words(verdicts).items()}
-        settled = {word: outcome for word, outcome in outcomes.items() if outcome != DISPUTED}
+        judged = judged_words(verdicts)
+        outcomes = {word: each.outcome for word, each in judged.items()}
+        settled = {word: each.subjective for word, each in judged.items() if each.subjective is not None}
         proposed: dict[str, set[Word]] = defaultdict(set)
         self.lines = []
         for run in self.runs:
@@ -68,7 +69,10 @@ class Results:
         }
 
     def tables(self) -> dict[str, Table]:
-        notes = [f"The share is among the settled words, and is given where at least {MIN_SETTLED}% are settled."]
+        notes = [
+            f"The share is among the settled words, and is given where at least {MIN_SETTLED}% are settled.",
+            "A word that is disputed only between strong and weak counts as settled and accepted here.",
+        ]
         effect = "which flatters its curve" if self.blind else "and its curve leaves out those words"
         notes += [f"Run {run.pk} was given verdicts when it started, {effect}." for run in self.runs if run.verdicts]
         if any(run.ranking for run in self.runs):

@@ -40,6 +40,12 @@ class Judged(NamedTuple):
         return settle(self.gold.value if self.gold else None, (each.value for each in self.verdicts)) or DISPUTED
 
     @property
+    def subjective(self) -> bool | None:
+        """None if that is disputed. Reviewers who differ only on the strength agree on this."""
+        answers = {verdict.value in STRENGTHS for verdict in ([self.gold] if self.gold else self.verdicts)}
+        return answers.pop() if len(answers) == 1 else None
+
+    @property
     def polarity(self) -> str:
         """An accepted word's. It is settled as the value is, among those who gave one."""
         if self.outcome not in STRENGTHS:

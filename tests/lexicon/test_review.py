@@ -180,11 +180,20 @@ def test_gold_is_no_rater_in_agreement(propose, judge, annotator, colleague, cur
 
 
 def test_an_unjudged_word_counts_neither_way_and_the_curve_stops_where_many_are():
-    settled = dict.fromkeys(range(9), "weak") | {10: "objective", 50: "strong"}
+    settled = dict.fromkeys(range(9), True) | {10: False, 50: True}
     assert curve(range(100), settled)[-3:] == [(9, 9, 9), (10, 9, 9), (11, 10, 9)]
-    assert curve(range(100), {0: "strong", 1: "objective"}) == [(1, 1, 1), (2, 2, 1)]
-    assert curve(range(100), dict.fromkeys([*range(60), 63], "weak"))[-1] == (60, 60, 60)
-    assert curve(range(100), {50: "strong"}) == []
+    assert curve(range(100), {0: True, 1: False}) == [(1, 1, 1), (2, 2, 1)]
+    assert curve(range(100), dict.fromkeys([*range(60), 63], True))[-1] == (60, 60, 60)
+    assert curve(range(100), {50: True}) == []
+
+
+def test_a_dispute_over_strength_alone_is_accepted_in_the_curve(propose, judge, annotator, colleague, viewer, api_as):
+    propose("a b")
+    for word, value in (("a", "weak"), ("b", "objective")):
+        judge(annotator, word, "strong")
+        judge(colleague, word, value)
+    results = api_as(viewer).get(f"{RESULTS}/").json()
+    assert (results["curves"][0]["points"], results["sizes"]["Basilisk"]["Disputed"]) == ([[1, 1, 1]], 2)
 
 
 def test_the_results_compare_the_latest_run_of_each_method(propose, judge, curator, api_as, browse_as):
