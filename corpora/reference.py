@@ -102,6 +102,22 @@ class Reference:
         )
         return {pk: [d for d in marked[pk] if d.layer == self.layers[by.layer].name] for pk, by in chosen.items()}
 
+    def with_expressions(self, documents: QuerySet[Document]) -> QuerySet[Document]:
+        """Narrow to the finished documents of the corpora in which subjective expressions are marked."""
+        layers = [pk for pk, layer in self.layers.items() if self._uses_mpqa(layer.corpus_id)]
+        return documents.filter(pk__in=Completion.objects.filter(layer__in=layers).values("document"))
+
+    def private_states(self, documents: Sequence[int]) -> dict[int, list[Draft]]:
+        """For each such document's id that awaits no adjudication, its direct subjectives and expressive elements."""
+        chosen, _ = self.finished(documents)
+        layers = {pk: self.layers[by.layer] for pk, by in chosen.items()}
+        marked = drafts_of(self._annotations(DIRECT, EXPRESSIVE).filter(document__in=chosen), self.layers)
+        return {
+            pk: [draft for draft in marked[pk] if draft.layer == layer.name]
+            for pk, layer in layers.items()
+            if self._uses_mpqa(layer.corpus_id)
+        }
+
     def finished(self, documents: Sequence[int]) -> tuple[dict[int, Finished], set[int]]:
         """Completed gold, else the only annotator who finished; and the documents that several finished."""
         finished = defaultdict(list)
@@ -141,6 +157,8 @@ class Reference:
         return labels
 
     def _counted(self, drafts: list[Draft]) -> list[Draft]:
+        if len(drafts) == 1:
+            return drafts
         if settled := self._settled(drafts):
             self._count_lost_values(drafts, settled)
         else:

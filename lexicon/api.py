@@ -1,6 +1,8 @@
 from typing import Any
 
+from django.http import HttpResponse
 from django.urls import include, path
+from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -11,15 +13,27 @@ from corpora.models import Analysis, Document
 from corpora.text.parse import Parse
 from lexicon import agreement_api
 from lexicon.bootstrapping import api as bootstrap_api
-from lexicon.clues import POLARITIES, STRENGTHS, TAGS, Matcher
+from lexicon.clues import POLARITIES, Matcher
+from lexicon.comparing import api as comparing_api
 from lexicon.concordance import api as concordance_api
-from lexicon.lexicons import clues_of, entries_of, lexicons_named, make_default
-from lexicon.models import Entry, Lexicon
+from lexicon.entries import api as entries_api
+from lexicon.evidence import api as evidence_api
+from lexicon.formats.files import FORMATS
+from lexicon.lexicons import (
+    change_lexicon,
+    clues_of,
+    copy_lexicon,
+    create_lexicon,
+    delete_lexicon,
+    lexicons_named,
+    make_default,
+)
+from lexicon.models import Lexicon
 from lexicon.review import api as review_api
-from lexicon.transfer import lexicon_import_order
+from lexicon.transfer import LIST_STRENGTHS, export_lexicon, lexicon_import_order
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
-from subjsite.accounts.projects import named
+from subjsite.accounts.projects import MAX_NAME, slug_of
 from subjsite.errors import Refusal
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
@@ -42,29 +56,29 @@ class LexiconDetailSerializer(LexiconSerializer):
         fields = [*LexiconSerializer.Meta.fields, "entries", "sets"]
 
 
-class EntrySerializer(serializers.ModelSerializer):
-    sets = serializers.SerializerMethodField()
-
-    class Meta:
-        model = Entry
-        fields = ["id", "text", "pos", "words", "strength", "polarity", "sets"]
-
-    def get_sets(self, entry: Entry) -> list[str]:
-        return [member.set.name for member in entry.memberships.all()]
+class LexiconNameSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=MAX_NAME)
 
 
-class EntryFilter(serializers.Serializer):
-    q = serializers.CharField(required=False, allow_blank=True, help_text="Part of a word.")
-    pos = serializers.ChoiceField(list(TAGS), required=False, allow_blank=True)
-    strength = serializers.ChoiceField(STRENGTHS, required=False, allow_blank=True)
-    polarity = serializers.ChoiceField(POLARITIES, required=False, allow_blank=True)
-    set = serializers.CharField(required=False, allow_blank=True)
+class NewLexiconSerializer(LexiconNameSerializer):
+    project = serializers.CharField(help_text="The project's slug.")
+    description = serializers.CharField(default="", allow_blank=True)
+
+
+class LexiconUpdateSerializer(serializers.Serializer):
+    name = serializers.CharField(required=False, max_length=MAX_NAME)
+    description = serializers.CharField(required=False, allow_blank=True)
 
 
 class LexiconImportSerializer(serializers.Serializer):
     project = serializers.CharField(help_text="The project's slug.")
     name = serializers.CharField(help_text="The lexicon to add to, which is created if it is new.")
-    file = serializers.FileField(allow_empty_file=True, help_text="A .tff file.")
+    file = serializers.FileField(allow_empty_file=True, help_text="A .tff file, a table or a word list.")
+    strength = serializers.ChoiceField(
+        LIST_STRENGTHS, default="", allow_blank=True, help_text="If the file gives none. Default: weak."
+    )
+    polarity = serializers.ChoiceField(POLARITIES, default="", allow_blank=True, help_text="If the file gives none.")
+    set = serializers.CharField(default="", allow_blank=True, help_text="A set that all the file's entries join.")
 
 
 class ClueFilter(serializers.Serializer):
@@ -89,10 +103,50 @@ class Lexicons(ProjectListing):
     queryset = Lexicon.objects.select_related("project")
     serializer_class = LexiconSerializer
 
+    @extend_schema(request=NewLexiconSerializer, responses={201: LexiconDetailSerializer})
+    def post(self, request: Request) -> Response:
+        body = self.body(NewLexiconSerializer)
+        lexicon = create_lexicon(fetch_project(self.user, body.pop("project"), Role.CURATOR), **body)
+        return Response(LexiconDetailSerializer(lexicon).data, status=201)
+
 
 class OneLexicon(Detail):
     queryset = Lexicon.objects.select_related("project")
     serializer_class = LexiconDetailSerializer
+
+    @extend_schema(request=LexiconUpdateSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        lexicon = fetch(self.user, Lexicon, Role.CURATOR, pk=pk)
+        values = {"name": lexicon.name, "description": lexicon.description} | self.body(LexiconUpdateSerializer)
+        return Response(LexiconDetailSerializer(change_lexicon(lexicon, author=self.user, **values)).data)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete the lexicon and its history for good. Models keep their own copies of its clues."""
+        delete_lexicon(fetch(self.user, Lexicon, Role.CURATOR, pk=pk))
+        return Response(status=204)
+
+
+class Copies(Endpoint):
+    @extend_schema(request=LexiconNameSerializer, responses={201: LexiconDetailSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        lexicon = fetch(self.user, Lexicon, Role.CURATOR, pk=pk)
+        copy = copy_lexicon(lexicon, author=self.user, **self.body(LexiconNameSerializer))
+        return Response(LexiconDetailSerializer(copy).data, status=201)
+
+
+class Export(Endpoint):
+    suffix_written = ""
+
+    @extend_schema(parameters=[entries_api.EntryFilter], responses={(200, "text/*"): str})
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """The lexicon as a file, or the entries of it that the filters leave."""
+        lexicon, filters = fetch(self.user, Lexicon, pk=pk), self.query(entries_api.EntryFilter)
+        self.refuse_unknown_filters()
+        chunks, _ = export_lexicon(lexicon, suffix := self.suffix_written, **filters)
+        disposition = content_disposition_header(True, f"{slug_of(lexicon.name) or 'lexicon'}.{suffix}")
+        return HttpResponse(
+            chunks, content_type=FORMATS[suffix].content_type, headers={"Content-Disposition": disposition}
+        )
 
 
 class Imports(Endpoint):
@@ -101,9 +155,10 @@ class Imports(Endpoint):
     @extend_schema(request=LexiconImportSerializer, responses=starts_job)
     def post(self, request: Request) -> Response:
         body = self.body(LexiconImportSerializer)
-        project = fetch_project(self.user, body["project"], Role.CURATOR)
-        order = lexicon_import_order(lexicon=body["name"], file_name=body["file"].name)
-        return accepted(enqueue(order, project=project, user=self.user, upload=body["file"]))
+        project = fetch_project(self.user, body.pop("project"), Role.CURATOR)
+        file = body.pop("file")
+        order = lexicon_import_order(lexicon=body.pop("name"), file_name=file.name, **body)
+        return accepted(enqueue(order, project=project, user=self.user, upload=file))
 
 
 class Default(Endpoint):
@@ -112,15 +167,6 @@ class Default(Endpoint):
         """Make this the lexicon that is used when none is named."""
         make_default(fetch(self.user, Lexicon, Role.CURATOR, pk=pk))
         return Response(status=204)
-
-
-class Entries(Endpoint):
-    @extend_schema(parameters=[EntryFilter], responses=EntrySerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
-        lexicon, filters = fetch(self.user, Lexicon, pk=pk), self.query(EntryFilter)
-        if filters.get("set"):
-            named(lexicon.sets.all(), filters["set"], field="set")
-        return self.page(entries_of(lexicon, **filters), EntrySerializer)
 
 
 class Clues(Endpoint):
@@ -143,7 +189,20 @@ urlpatterns = [
     path("lexicons/imports/", Imports.as_view()),
     path("lexicons/<int:pk>/", OneLexicon.as_view()),
     path("lexicons/<int:pk>/default/", Default.as_view()),
-    path("lexicons/<int:pk>/entries/", Entries.as_view()),
+    path("lexicons/<int:pk>/copies/", Copies.as_view()),
+    *(
+        path(f"lexicons/<int:pk>/export.{suffix}", Export.as_view(suffix_written=suffix), name=f"lexicon-{suffix}")
+        for suffix in FORMATS
+    ),
+    path("lexicons/<int:pk>/entries/", entries_api.Entries.as_view()),
+    path("lexicons/<int:pk>/history/", entries_api.History.as_view()),
+    path("lexicons/<int:pk>/comparison/", comparing_api.Comparison.as_view()),
+    path("lexicons/<int:pk>/merges/", comparing_api.Merges.as_view()),
+    path("lexicons/<int:pk>/reports/", evidence_api.Reports.as_view()),
+    path("lexicon-edits/<int:pk>/changes/", entries_api.Changes.as_view()),
+    path("lexicon-edits/<int:pk>/revert/", entries_api.Revert.as_view()),
+    path("entries/<int:pk>/", entries_api.OneEntry.as_view()),
+    path("entries/<int:pk>/uses/", evidence_api.EntryUses.as_view()),
     path("documents/<int:pk>/clues/", Clues.as_view(), name="clues"),
     path("projects/<str:slug>/concordance/", concordance_api.Hits.as_view()),
     path("projects/<str:slug>/concordance.csv", concordance_api.Download.as_view(), name="concordance-csv"),

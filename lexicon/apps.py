@@ -9,6 +9,7 @@ class LexiconConfig(AppConfig):
         from lexicon import transfer  # noqa: F401
         from lexicon.bootstrapping import running  # noqa: F401  (it registers its kind of job)
         from lexicon.bootstrapping.reranking import delete_ranking
+        from lexicon.evidence import reporting  # noqa: F401
         from lexicon.senses import exchange, resources  # noqa: F401
         from lexicon.starter import give_starter
 

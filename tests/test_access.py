@@ -15,6 +15,8 @@ from classifiers.models import Application
 from corpora.editing.annotating import add_annotation, writable_layer
 from corpora.editing.commenting import add_comment
 from corpora.waiting_uploads import keep_upload
+from lexicon.clues import Clue, Word
+from lexicon.editing import add_entry
 from subjsite.accounts.invitations import invite
 from subjsite.accounts.models import Role
 from subjsite.accounts.tokens import KEY_LENGTH, issue_token
@@ -56,7 +58,10 @@ def world(project, load, command, manager, colleague):
         "corpora": corpus.pk,
         "documents": corpus.documents.get().pk,
         "jobs": project.jobs.listed().first().pk,
-        "lexicons": project.lexicons.get().pk,
+        "lexicons": (lexicon := project.lexicons.get()).pk,
+        "entries": add_entry(lexicon, Clue((Word(SECRET.lower()),), "weak"), author=manager).pk,
+        "lexicon-edits": lexicon.edits.first().pk,
+        "lexicon-reports": report_in(load, command),
         "bootstrap-runs": run,
         "seed-suggestions": project.seed_suggestions.create(sentences=1, subjective=1, nouns=[], labels_seen=[]).pk,
         "models": model,
@@ -70,6 +75,12 @@ def world(project, load, command, manager, colleague):
         "train": "sense",
         "verdicts": 0,
     }
+
+
+def report_in(load, command):
+    finished = {"name": "gold", "kind": "gold", "completed": "2027-01-02T10:00:00Z"}
+    load([{"name": "finished", "text": f"{SECRET} voiced anger.", "layers": [finished]}], corpus="finished")
+    return command("lexicon_report", f"lab/{SECRET}", "--corpus", "finished")["job"]
 
 
 def work_of(author, document):

@@ -37,7 +37,7 @@ def read_lexicon(file: File, report: Report, **chosen: str) -> dict[Clue, Listin
     defaults, collected = Defaults(**chosen), Collected()
     lines = [] if file.suffix.startswith(".xls") else list(file.lines(Report()))
     top = [line for _, line in lines if not line.lstrip().startswith("#")][:HEADER_WITHIN]
-    has_header = any(is_header(re.split(f"[{SEPARATORS}]", line.strip())) for line in top)
+    has_header = any(is_header(re.split(f"[{SEPARATORS}]", line.strip())) for line in top if not TFF_LINE.search(line))
     if not has_header and (file.suffix == ".tff" or any(map(TFF_LINE.search, top))):
         if chosen:
             report.note("A .tff file has its own strengths and polarities, so the chosen ones were not used.")

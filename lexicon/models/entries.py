@@ -58,6 +58,9 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return self.text
 
+    def get_absolute_url(self) -> str:
+        return reverse("entry", args=[self.pk])
+
     @property
     def project_id(self) -> int:
         return self.lexicon.project_id

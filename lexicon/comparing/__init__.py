@@ -1,0 +1,1 @@
+"""Comparing two lexicons, and merging one into the other."""

@@ -1,0 +1,47 @@
+"""An entry's uses, and the reports on a lexicon."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from corpora.forms import SelectionForm
+from lexicon.evidence.reporting import refuse_blind, report_order, reports
+from lexicon.evidence.uses import usage_of
+from lexicon.models import Entry, Lexicon
+from subjsite.accounts.access import fetch
+from subjsite.accounts.models import Role
+from subjsite.jobs.models import Job
+from subjsite.jobs.queueing import enqueue
+from subjsite.pages import SignedIn, bound, page_of, project_page, role_to_post, submit
+
+
+def uses(request: SignedIn, pk: int) -> HttpResponse:
+    entry = fetch(request.user, Entry.objects.select_related("lexicon__project"), pk=pk)
+    usage = usage_of(entry, request.user)
+    context = {"entry": entry, "usage": usage, "polarities": usage.polarities.most_common()}
+    return project_page(request, "lexicon/_uses.html", entry.lexicon.project, **context)
+
+
+def lexicon_reports(request: SignedIn, pk: int) -> HttpResponse:
+    lexicon = fetch(request.user, Lexicon.objects.select_related("project"), role_to_post(request, Role.CURATOR), pk=pk)
+    refuse_blind(request.user, project := lexicon.project)
+
+    def start(**choices: Any) -> Job:
+        return enqueue(report_order(lexicon, **choices), project=project, user=request.user)
+
+    form = bound(SelectionForm, request, project=project)
+    page = page_of(request, reports().filter(project=project, params__lexicon=lexicon.pk), size=20)
+    return submit(form, start) or project_page(
+        request, "lexicon/reports.html", project, lexicon=lexicon, form=form, page=page
+    )
+
+
+def report(request: SignedIn, pk: int) -> HttpResponse:
+    job = fetch(request.user, reports().select_related("project"), pk=pk)
+    refuse_blind(request.user, project := job.project)
+    corpora = list(project.corpora.filter(pk__in=job.params["selection"]["corpora"]))
+    context = {
+        "lexicon": project.lexicons.filter(pk=job.params["lexicon"]).first(),
+        "corpus": corpora[0].name if len(corpora) == 1 else "",
+    }
+    return project_page(request, "lexicon/report.html", project, job=job, report=job.result, **context)
