@@ -98,7 +98,7 @@ def test_the_demo_really_runs_and_stays_deleted(tmp_path, open_page):
         click(page, "Demo")
         expect(page.get_by_role("progressbar").first).to_be_visible()
         expect(page.get_by_role("link", name="rules@1 on addresses")).to_be_visible(timeout=240_000)
-        expect(page.get_by_role("link", name="Basilisk on addresses")).to_be_visible()
+        expect(page.get_by_role("link", name="Hybrid on addresses")).to_be_visible()
         expect(page.get_by_role("link", name="swsd@1", exact=True)).to_be_visible()
 
         page.goto(f"{site.url}/projects/demo/delete/")
