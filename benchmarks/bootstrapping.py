@@ -33,6 +33,7 @@ RUNS = {
     "Basilisk, as published": ["--method", "basilisk", "--unguarded"],
     "Meta-Bootstrapping": ["--method", "metaboot"],
     "Meta-Bootstrapping, as published": ["--method", "metaboot", "--unguarded"],
+    "Meta-Bootstrapping, as published but for the lowest score": ["--method=metaboot", "--unguarded", "--min-score=0"],
 }
 
 

@@ -43,12 +43,12 @@ def mutual_bootstrapping(lexicon: Category, free: NDArray[np.bool_], min_score: 
     extractions, scores = lexicon.extractions, lexicon.scores
     chosen, on_offer = np.zeros(len(scores), dtype=bool), extractions.matrix @ free
 
-    def take(patterns: Indexes) -> None:
+    def take(patterns: Indexes) -> Indexes:
         chosen[patterns] = True
-        nouns = np.unique(extractions.nouns_of(patterns))
-        lexicon.add(nouns := nouns[free[nouns]])
+        extracted = extractions.nouns_of(patterns)
+        lexicon.add(nouns := np.unique(extracted[free[extracted]]))
         free[nouns] = False
-        np.subtract.at(on_offer, extractions.patterns_of(nouns), 1.0)
+        return nouns
 
     for _ in range(PATTERNS):
         left = np.flatnonzero((scores >= min_score) & ~chosen)
@@ -58,7 +58,7 @@ def mutual_bootstrapping(lexicon: Category, free: NDArray[np.bool_], min_score: 
         top = offering[scores[offering].argmax()]
         # Better patterns with nothing new to add come first, and change no score.
         chosen[left[(scores[left] > scores[top]) | ((scores[left] == scores[top]) & (left < top))]] = True
-        take(np.array([top]))
+        np.subtract.at(on_offer, extractions.patterns_of(take(np.array([top]))), 1.0)
     # Scores only rise, so taking all the strong patterns at once ends where taking them one by one would.
     while len(strong := np.flatnonzero((scores > STRONG) & (scores >= min_score) & ~chosen)):
         take(strong)

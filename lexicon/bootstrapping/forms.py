@@ -19,7 +19,7 @@ class SeedsForm(SelectionForm):
 
     seeds = forms.CharField(
         initial=", ".join(PAPER_SEEDS),
-        widget=forms.Textarea({"rows": 4}),
+        widget=forms.Textarea({"rows": 6}),
         help_text="Subjective nouns that the corpus uses, in the singular.",
     )
     rivals = forms.CharField(
@@ -57,7 +57,7 @@ class BootstrapForm(SeedsForm):
     unguarded = forms.BooleanField(
         required=False,
         label="As published, without the guards below",
-        help_text="The papers' methods then soon drift to nouns that are no better than chance.",
+        help_text="Basilisk then soon drifts. Meta-Bootstrapping needs many seeds in the text, or a lower RlogF.",
     )
 
     field_order = ["corpora", "method", "seeds", "words", "pos", "subsets", "split", "rivals"]

@@ -52,7 +52,7 @@ def bootstrap_order(
     absent = lacking(selection, (seed for category in categories for seed in category))
     for category in categories:
         if set(category) <= set(absent):
-            message = f"The text of {selection} has none of the seeds {listed(category)}. {SEED_ADVICE}"
+            message = f"The text of {selection} has none of these seeds: {listed(category)}. {SEED_ADVICE}"
             raise Refusal(message, field="seeds" if category is own else "rivals")
     kinds = [name for name in chosen.pos if name in (pos or ["noun"])]
     params = {

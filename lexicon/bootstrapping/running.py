@@ -81,7 +81,9 @@ def _verdicts(project: Project, source: str) -> dict[Word, str]:
 def _warnings(record: BootstrapRun, idle_guards: list[str]) -> Iterator[str]:
     if record.missing_seeds:
         yield f"No pattern extracts these seeds: {listed(record.missing_seeds, 20)}."
-    if record.statistics["candidates"] < record.parameters["words"]:
+    if not record.statistics["candidates"] and (lowest := record.parameters.get("min_score")):
+        yield f"No pattern with a noun to offer has an RlogF of {lowest}. Give more seeds, or a lower score to reach."
+    elif record.statistics["candidates"] < record.parameters["words"]:
         kind = "nouns" if record.parameters["pos"] == ["noun"] else "words"
         yield f"The corpus ran out of {kind} to propose. More text would give more."
     if record.labels_seen:

@@ -49,11 +49,15 @@ def test_the_command_ranks_the_nouns_that_share_patterns_with_the_papers_seeds(c
         (["--seeds", "grief", "--seeds", "outrage"], ["dismay"]),
         (["--method", "MetaBoot"], ["grief", "support"]),
         (["--method", "metaboot", "--max-patterns", 2], ["support"]),
-        (["--method", "metaboot", "--unguarded"], []),
     ],
 )
 def test_options_choose_the_seeds_guards_and_number(corpus, words, options, expected):
     assert words(*options) == expected
+
+
+def test_meta_bootstrapping_as_published_says_why_it_cannot_start(corpus, command):
+    result = command("bootstrap", "lab/news", "--method", "metaboot", "--unguarded")  # the best is 2 / 3 * log2(2)
+    assert result["candidates"] == [] and "RlogF of 0.7" in result["warnings"][-1]
 
 
 def test_a_guard_that_the_method_lacks_is_named(corpus, command):
