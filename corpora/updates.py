@@ -10,7 +10,7 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, transaction
-from django.db.models import Max, Q, QuerySet, Value
+from django.db.models import Count, Max, Q, QuerySet, Value
 from django.utils import timezone
 
 from corpora.models import Change, Corpus, Document, Stamp
@@ -62,6 +62,13 @@ def last_changes(corpus: Corpus, user: User, documents: Sequence[int]) -> dict[i
         for rows in _traces(corpus, user)
     )
     return dict(sorted(stamps.union(changes, all=True)))
+
+
+def revision_of(corpus: Corpus) -> tuple[Any, ...]:
+    """A value that differs after any change to the corpus's records, for a cache to go by."""
+    stamps, changes = _traces(corpus, None)
+    traces = (stamps.filter(corpus=corpus), changes)
+    return tuple(value for rows in traces for value in rows.aggregate(Count("pk"), Max("at")).values())
 
 
 def deletions(corpus: Corpus) -> QuerySet[Stamp]:

@@ -11,11 +11,11 @@ from rest_framework.response import Response
 from corpora.agreement.measuring import fetch_measurable
 from corpora.models import Corpus
 from lexicon.senses import serializers
+from lexicon.senses.census import add_tagged_senses, collapsed_counts
 from lexicon.senses.exchange import label_rows, sense_import_order
 from lexicon.senses.names import Name
 from lexicon.senses.resources import resource_order
 from lexicon.senses.showing import give_label, senses_of, word_rows
-from lexicon.senses.tags import add_tagged_senses, collapsed_counts
 from subjsite.accounts.access import fetch, fetch_project, require
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job

@@ -34,7 +34,11 @@ def path_of(resource: str) -> Path | None:
 
 
 def wordnet() -> WordNet | None:
-    return _load(path) if (path := path_of(WORDNET)) else None
+    """None also for a damaged copy, so that pages still open. Adding WordNet then says what is wrong with it."""
+    try:
+        return _load(path) if (path := path_of(WORDNET)) else None
+    except Refusal:
+        return None
 
 
 def resource_order(resource: str) -> Order:

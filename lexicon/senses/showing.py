@@ -42,7 +42,7 @@ def senses_of(project: Project, user: User, word: str, pos: str = "") -> list[Sh
     lemma, starter = as_lemma(word), starter_senses()
     meanings = dictionary.meanings(lemma) if (dictionary := wordnet()) else {}
     senses = {name: Shown(name, name.pos, meaning) for name, meaning in meanings.items()}
-    for row in project.senses.filter(lemma=lemma).order_by("key"):
+    for row in project.senses.filter(lemma=lemma):
         own = senses.setdefault(name := Name(lemma, row.key), Shown(name, row.pos, Meaning(row.gloss)))
         own.meaning = own.meaning._replace(examples=own.meaning.examples or tuple(row.examples))
     for name, known in starter.items():
@@ -62,7 +62,8 @@ def senses_of(project: Project, user: User, word: str, pos: str = "") -> list[Sh
         sense.has_model_label = name in starter
         if name in starter and (sense.mine or not user.has_role(project.pk, Role.ANNOTATOR)):
             sense.model_label = starter[name].label
-    return [sense for sense in senses.values() if pos not in POS or sense.pos in (pos, "")]
+    ordered = (senses[name] for name in (*meanings, *sorted(senses.keys() - meanings.keys())))
+    return [sense for sense in ordered if pos not in POS or sense.pos in (pos, "")]
 
 
 def sense_named(project: Project, user: User, name: Name) -> Shown:

@@ -13,13 +13,13 @@ from corpora.agreement.tables import agreement_tables
 from corpora.models import Annotation, Corpus, Layer
 from corpora.records import SENSE
 from lexicon.judgements import agreement_of, outcomes
+from lexicon.senses.census import add_tagged_senses, collapsed_counts
 from lexicon.senses.exchange import sense_import_order
 from lexicon.senses.forms import ImportForm
 from lexicon.senses.labelling import on_senses
 from lexicon.senses.names import LABELS, Name, as_lemma
 from lexicon.senses.resources import SEMCOR, resource_order, wordnet
 from lexicon.senses.showing import STATUSES, give_label, sense_named, senses_of, word_rows
-from lexicon.senses.tags import add_tagged_senses, collapsed_counts
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.errors import Refusal

@@ -25,7 +25,7 @@ class WordNet:
 
     def __init__(self, path: Path) -> None:
         self._files = {}
-        with opened(path, path.name) as files:
+        with opened(path, str(path)) as files:
             for file in files:
                 if (name := PurePosixPath(file.name).name) in (INDEX, *DATA.values()):
                     with file.open() as stream:
