@@ -66,7 +66,7 @@ class NewRunSerializer(SeedsSerializer):
     unguarded = serializers.BooleanField(default=False, help_text="Guards that are not given take the papers' values.")
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        fields = {int: serializers.IntegerField, float: serializers.FloatField}
+        fields: dict[type, Any] = {int: serializers.IntegerField, float: serializers.FloatField}
         guards = {name: fields[guard.kind](required=False, help_text=guard.label) for name, guard in GUARDS.items()}
         return super().get_fields() | guards
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from corpora.analysis import each_parse, ensure_analysed
+from corpora.models import Analysis, Document
 from corpora.records import SENTENCE, SUBJECTIVE
 from corpora.reference import DISPUTED, Reference
 from corpora.search import WORD, having_any
@@ -11,6 +12,7 @@ from corpora.selection import Selection
 from lexicon.algorithms.seeds import MIN_SENTENCES, PAPER_SEEDS, Tally, forms_of
 from lexicon.models import SeedSuggestion
 from subjsite.accounts.models import Project
+from subjsite.database import batched
 from subjsite.errors import Refusal
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.queueing import Order
@@ -22,15 +24,15 @@ SHOWN, TAKEN = 60, len(PAPER_SEEDS)
 
 def lacking(selection: Selection, seeds: Iterable[str]) -> list[str]:
     """The seeds that are no document's lemma. In a document that awaits analysis, the word or its plural will do."""
-    left, last = set(seeds), 0
-    while wanted := {form for seed in left if WORD.fullmatch(seed) for form in forms_of(seed)}:
-        documents = having_any(selection.documents().filter(pk__gt=last), wanted)
-        if not (page := dict(documents.values_list("pk", "analysis__lemmas")[:200])):
+    left = set(seeds)
+    forms = {form for seed in left if WORD.fullmatch(seed) for form in forms_of(seed)}
+    for ids in batched(list(having_any(selection.documents(), forms).values_list("pk", flat=True)), 500):
+        lemmas = dict(Analysis.objects.filter(pk__in=ids).values_list("pk", "lemmas"))
+        left.difference_update(*map(str.split, lemmas.values()))
+        unread = Document.objects.filter(pk__in=set(ids) - lemmas.keys()).values_list("text", flat=True)
+        words = {word for text in unread for word in WORD.findall(text.lower())}
+        if not (left := {seed for seed in left if words.isdisjoint(forms_of(seed))}):
             break
-        left -= {lemma for lemmas in page.values() if lemmas for lemma in lemmas.split()}
-        unread = selection.documents().filter(pk__in=[pk for pk, lemmas in page.items() if lemmas is None])
-        words = {word for text in unread.values_list("text", flat=True) for word in WORD.findall(text.lower())}
-        left, last = {seed for seed in left if words.isdisjoint(forms_of(seed))}, max(page)
     return sorted(left)
 
 
