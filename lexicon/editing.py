@@ -21,7 +21,7 @@ def add_entry(
     _refuse_twin(entries_for(lexicon, clue))
     steps = write(lexicon, [Step(None, None, Listing.of(clue, sets or {}, origin))])
     record(lexicon, steps, author=author, summary=f"Added “{clue.text}”")
-    return lexicon.entries.get(pk=steps[0].entry)
+    return entries_for(lexicon, clue)[0]
 
 
 @transaction.atomic

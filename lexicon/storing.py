@@ -35,7 +35,7 @@ def write(lexicon: Lexicon, steps: Sequence[Step]) -> list[Step]:
     """Take the steps in a locked lexicon. Returns them with the ids that new entries got."""
     for ids in batched((step.entry for step in steps if step.before), 5000):
         SetMember.objects.filter(entry__in=ids).delete()
-    for ids in batched((step.entry for step in steps if not step.after), 5000):
+    for ids in batched((pk for pk, _, after in steps if pk and not after), 5000):
         Entry.objects.filter(pk__in=ids).only("pk").delete()
     if changed := [(*_row(after), pk) for pk, before, after in steps if before and after]:
         update_rows(Entry, "".join(f"{column} = %s, " for column in COLUMNS) + "revision = revision + 1", changed)

@@ -1,5 +1,6 @@
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.files import File
@@ -23,7 +24,7 @@ from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_show
 def lexicons(request: SignedIn, slug: str) -> HttpResponse:
     project = fetch_project(request.user, slug, role_to_post(request, Role.CURATOR))
 
-    def start(file: File, lexicon: str, **chosen: str) -> Job:
+    def start(file: File, lexicon: str, **chosen: Any) -> Job:
         order = lexicon_import_order(
             lexicon=lexicon or PurePath(str(file.name)).stem[:100], file_name=str(file.name), **chosen
         )

@@ -21,11 +21,12 @@ class EntryForm(forms.Form):
 
     def __init__(self, *args: Any, listing: Listing | None = None, **kwargs: Any) -> None:
         """An imported phrase may have a value for each word, which is then offered too."""
-        super().__init__(*args, auto_id="entry-%s", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.auto_id = "entry-%s"
         if listing:
             clue, sets = listing.clue, spelling.sets_text(listing, origins=False)
-            self.initial |= {"text": clue.text, "strength": clue.strength, "polarity": clue.polarity, "sets": sets}
-            self.initial |= {"pos": spelling.pos_text(clue), "stemmed": spelling.stemmed_text(clue)}
+            self.initial.update(text=clue.text, strength=clue.strength, polarity=clue.polarity, sets=sets)
+            self.initial.update(pos=spelling.pos_text(clue), stemmed=spelling.stemmed_text(clue))
         for name, choices in (("pos", dict(options(TAGS))), ("stemmed", INFLECTIONS)):
             field, own = self.fields[name], self.initial.get(name)
             assert isinstance(field, forms.ChoiceField)

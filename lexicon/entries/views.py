@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from corpora.curation.forms import whole_number
+from lexicon.clues import ANY_POS
 from lexicon.editing import add_entry, change_entry, delete_entry
 from lexicon.entries.forms import EntryForm, entered
 from lexicon.entries.history import differences, edits_of, revert, step_of
@@ -55,7 +56,7 @@ def entry(request: SignedIn, pk: int) -> HttpResponse:
     context = {
         "history": _with_changes(edits_of(lexicon, pk)[:50], Q(entry_id=pk)),
         "related": related.select_related("lexicon").order_by("lexicon__name", "pk")[:50],
-        "pos": "" if len(entry.words) > 1 or entry.pos == "anypos" else entry.pos,
+        "pos": "" if len(entry.words) > 1 or entry.pos == ANY_POS else entry.pos,
     }
     return project_page(
         request,

@@ -110,7 +110,7 @@ def own(project, load):
             {
                 "name": "open",
                 "text": TEXT,
-                "layers": [{"name": "a"}],
+                "layers": [{"name": "a", "completed": None}],
                 "annotations": [span | {"layer": "a"} for span in spans],
             },
             {"name": "settled", "text": TEXT, "layers": finished("gold"), "annotations": spans},
