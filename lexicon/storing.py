@@ -33,7 +33,7 @@ def lock(lexicon: Lexicon) -> None:
 
 def write(lexicon: Lexicon, steps: Sequence[Step]) -> list[Step]:
     """Take the steps in a locked lexicon. Returns them with the ids that new entries got."""
-    for ids in batched((step.entry for step in steps if step.before), 5000):
+    for ids in batched((pk for pk, before, _ in steps if pk and before), 5000):
         SetMember.objects.filter(entry__in=ids).delete()
     for ids in batched((pk for pk, _, after in steps if pk and not after), 5000):
         Entry.objects.filter(pk__in=ids).only("pk").delete()

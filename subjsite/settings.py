@@ -149,7 +149,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "subjsite.rest.schema.describe_errors"],
-    "ENUM_NAME_OVERRIDES": {"ListStrengthEnum": "lexicon.transfer.LIST_STRENGTHS"},
+    "ENUM_NAME_OVERRIDES": {
+        "StrengthEnum": "lexicon.clues.STRENGTHS",
+        "ListStrengthEnum": "lexicon.transfer.LIST_STRENGTHS",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SWAGGER_UI_DIST": "SIDECAR",
