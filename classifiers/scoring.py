@@ -61,8 +61,8 @@ def sense_examples(
         if reason := fates[tag].reason:
             reference.left_out[reason] += len(places)
         else:
-            for document, span in places:
-                usable[document].append((span, tag))
+            for place in places:
+                usable[place.document].append((place.span, tag))
     # If anything needs parsing, the job starts again afterwards, and then every tag's word is known.
     ensure_analysed(
         run, *(documents.filter(pk__in=ids) for ids in batched(sorted({*usable, *unnamed}), 10_000)), until=0.6

@@ -60,6 +60,10 @@ class Table:
     names: int = 1
     notes: tuple[str, ...] = ()
 
+    def without_links(self) -> Data:
+        """As the template agreement/_table.html takes it."""
+        return {"table": self, "rows": [[(cell, None) for cell in row] for row in self.rows]}
+
     def all_notes(self) -> list[str]:
         reasons = (cell.figure["reason"] for row in self.rows for cell in row if cell.figure)
         return [*self.notes, *(f"Undefined: {reason}" for reason in dict.fromkeys(reasons) if reason)]

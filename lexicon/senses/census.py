@@ -10,7 +10,7 @@ from corpora.selection import Selection
 from corpora.updates import revision_of
 from lexicon.senses.collapsing import Tag, collapse, tally, without_unambiguous
 from lexicon.senses.labelling import labels_in, storable, store_senses
-from lexicon.senses.names import as_lemma
+from lexicon.senses.names import Name, as_lemma
 from lexicon.senses.tags import Place, read_tags
 from subjsite.errors import Refusal
 
@@ -51,7 +51,7 @@ def collapsed_counts(corpus: Corpus, q: str = "") -> dict[str, Any]:
 
 def add_tagged_senses(corpus: Corpus, word: str) -> None:
     """Offer for labelling the senses that the corpus tags this word with, each with a few of its uses."""
-    uses, pos = defaultdict(list), {}
+    uses, pos = defaultdict[Name, list[Place]](list), {}
     for tag, places in _census(corpus).samples.items():
         for name in storable(tag.senses) if tag.word == as_lemma(word) else ():
             uses[name] += places

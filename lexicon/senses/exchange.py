@@ -1,7 +1,7 @@
 """Importing and exporting sense labels."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpora.agreement.measuring import require_sighted
@@ -45,13 +45,13 @@ def import_sense_labels(run: Run) -> None:
     with run.finishing() as result:
         ids = store_senses(project, {line.name: {"pos": line.pos, "gloss": line.gloss} for line in lines})
         judgements = on_senses(project.judgements.all())
-        old = {
+        old: dict[tuple[int, Rater], tuple[int, str]] = {
             (s, (r, by)): (pk, v)
             for s, r, by, pk, v in judgements.values_list("sense", "rater", "source", "pk", "value")
         }
         new, replaced = [], []
         for (name, rater), line in given.items():
-            pk, value = old.get((ids[name], rater), (None, ""))
+            pk, value = old.get((ids[name], rater), (0, ""))
             if value != line.label:
                 new.append(
                     Judgement(project=project, sense_id=ids[name], rater_id=rater[0], source=rater[1], value=line.label)
@@ -102,7 +102,7 @@ def _given(project: Project, lines: list[Line], default: str, file_name: str) ->
     return given
 
 
-def label_rows(project: Project, user: User | None = None, *, settled: bool = False) -> list[tuple[str, ...]]:
+def label_rows(project: Project, user: User | None = None, *, settled: bool = False) -> Sequence[tuple[str, ...]]:
     """A header, then each rater's labels that the user may see, or the one label that counts for each sense."""
     header = ("inventory", "key", "lemma", "pos", "label")
     if not settled:

@@ -45,7 +45,7 @@ def set_label(project: Project, name: Name, pos: str, value: str, *, rater: User
     """Set a member's label, or gold's. An empty value takes it back."""
     if value and value not in LABELS:
         raise Refusal(f"There is no label “{value}”. Choose from: {', '.join(LABELS)}.", field="label")
-    whose = {"rater": rater, "source": "" if rater else GOLD}
+    whose: dict[str, Any] = {"rater": rater, "source": "" if rater else GOLD}
     if value:
         sense = store_senses(project, {name: {"pos": pos}})[name]
         project.judgements.update_or_create(sense_id=sense, **whose, defaults={"value": value})

@@ -28,7 +28,7 @@ def _cache_folder() -> Path:
 
 def path_of(resource: str) -> Path | None:
     """Its zip or folder, under NLTK_DATA or else in the user's cache."""
-    roots = [*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), _cache_folder()]
+    roots = [*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), str(_cache_folder())]
     places = (Path(root, "corpora", name).expanduser() for root in roots for name in (f"{resource}.zip", resource))
     return next(filter(Path.exists, places), None)
 

@@ -102,13 +102,14 @@ def agreement(request: SignedIn, slug: str) -> HttpResponse:
     project = fetch_project(request.user, slug)
     require_sighted(request.user, project)
     judgements = on_senses(project.judgements.all())
+    tables = agreement_tables(agreement_of(judgements), "Agreement on senses", unit="word")
     settled = outcomes(judgements, "sense__lemma", "sense__key")
     page = page_of(request, sorted(Name(*name) for name, value in settled.items() if not value), 20)
     return project_page(
         request,
         "senses/agreement.html",
         project,
-        tables=agreement_tables(agreement_of(judgements), "Agreement on senses", unit="word"),
+        tables=[table.without_links() for table in tables],
         page=page,
         senses=[sense_named(project, request.user, name) for name in page],
         labels=LABELS,
