@@ -1,8 +1,8 @@
-"""Scores of a two-way classifier that may leave cases undecided."""
+"""Scores of a classifier that may leave cases undecided."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import NormalDist
 from typing import Any
 
@@ -36,7 +36,8 @@ def interval(counts: list[tuple[int, int]]) -> tuple[float, float] | None:
 class Tally:
     """Counts of (true label, answer) by document. An undecided case counts as an error, as in Akkaya et al. (2009)."""
 
-    def __init__(self) -> None:
+    def __init__(self, labels: Sequence[str] = LABELS) -> None:
+        self.labels = labels
         self._documents: dict[object, Counter[tuple[str, str]]] = defaultdict(Counter)
 
     def add(self, document: object, truth: str, answer: str) -> None:
@@ -50,11 +51,11 @@ class Tally:
 
     def majority(self) -> float:
         """The accuracy of always answering the commonest true label."""
-        return max(self._scores_of(label)["support"] for label in LABELS) / len(self)
+        return max(self._scores_of(label)["support"] for label in self.labels) / len(self)
 
     def scores(self) -> dict[str, Any]:
         """A ratio whose denominator is 0 is None. Macro-F1 averages the labels that are true or answered somewhere."""
-        classes = {label: self._scores_of(label) for label in LABELS}
+        classes = {label: self._scores_of(label) for label in self.labels}
         f1s = [scores["f1"] for scores in classes.values() if scores["f1"] is not None]
         return {
             "instances": len(self),
@@ -79,7 +80,7 @@ class Tally:
             "f1": 2 * right / (support + answered) if support + answered else None,
             "support": support,
             "answered": answered,
-            "answers": {answer: answers[answer] for answer in (*LABELS, UNDECIDED)},
+            "answers": {answer: answers[answer] for answer in (*self.labels, UNDECIDED)},
         }
 
     def _count(self, wanted: Cell) -> int:
@@ -89,5 +90,5 @@ class Tally:
         """For the share of the wanted cases that were answered rightly."""
         kept = ({cell: n for cell, n in cells.items() if wanted(*cell)} for cells in self._documents.values())
         return interval(
-            [(sum(cells.get((label, label), 0) for label in LABELS), sum(cells.values())) for cells in kept]
+            [(sum(cells.get((label, label), 0) for label in self.labels), sum(cells.values())) for cells in kept]
         )

@@ -1,0 +1,114 @@
+"""What every classifier of sentences or of clue uses does, and cross-validating one by document."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from classifiers.algorithms.resources import Resources
+from classifiers.algorithms.tasks import Case, Text
+from corpora.text.parse import Parse
+
+
+class Answer(NamedTuple):
+    label: str
+    confidence: float | None = None  # the probability that the learner gives its label, if it has one
+    without_senses: str = ""  # the other label, if a sense changed it
+    rule: str = ""  # the sense rule that did so
+
+
+class Sheet(NamedTuple):
+    """One text's cases in order, with their true labels. Those without one are context, and are not learned from."""
+
+    text: Text
+    cases: list[Case]
+    truths: list[str | None]
+
+
+class Feature(NamedTuple):
+    name: str  # in words that a user can read
+    label: str  # what it speaks for
+    weight: float
+
+
+class Learner(ABC):
+    """`cases` sees no label, so its work is done once and serves every fold."""
+
+    task: ClassVar[str]
+    needs_labels: ClassVar[bool] = True
+
+    def __init__(self, resources: Resources, *, seed: int = 0) -> None:
+        self.resources, self.seed = resources, seed
+
+    @abstractmethod
+    def cases(self, parse: Parse, topic: str = "") -> list[Case]: ...
+
+    @abstractmethod
+    def fit(self, sheets: Sequence[Sheet]) -> None:
+        """Forget what was learned before. Raises `Refusal` if there is too little to learn from."""
+
+    @abstractmethod
+    def answers(self, cases: Sequence[Case]) -> list[Answer]:
+        """For all the cases of one text."""
+
+    @abstractmethod
+    def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
+        """For each case, a short sentence that says why it got its answer."""
+
+    @abstractmethod
+    def telling_features(self) -> list[Feature]:
+        """The strongest first."""
+
+    @abstractmethod
+    def learned(self) -> dict[str, Any]:
+        """Its options and what it learned, as JSON can hold them."""
+
+    @abstractmethod
+    def restore(self, learned: dict[str, Any]) -> None: ...
+
+    def sheet(self, text: Text) -> Sheet:
+        cases = self.cases(text.parse, text.topic)
+        return Sheet(text, cases, text.truths(self.task, cases))
+
+
+class Outcome(NamedTuple):
+    text: Text
+    case: Case
+    truth: str
+    answer: Answer
+    fold: int = 0
+
+
+def folds_of(sheets: Sequence[Sheet], count: int, *, seed: int) -> list[tuple[list[Sheet], list[Sheet]]]:
+    """(training, test) pairs, split by document. Fewer than `count` if documents are few, and none for only one.
+
+    The test sides depend only on the scored texts and the seed, so that methods are compared on the same folds.
+    """
+    keys = sorted({sheet.text.key for sheet in sheets if sheet.text.scored and any(sheet.truths)})
+    random.Random(seed).shuffle(keys)
+    folds = []
+    for held in (set(keys[fold::count]) for fold in range(min(count, len(keys)))):
+        training = [sheet for sheet in sheets if sheet.text.key not in held]
+        if any(any(sheet.truths) for sheet in training):
+            folds.append((training, [sheet for sheet in sheets if sheet.text.key in held and sheet.text.scored]))
+    return folds
+
+
+def outcomes_of(learner: Learner, sheets: Iterable[Sheet], fold: int = 0) -> Iterator[Outcome]:
+    for text, cases, truths in sheets:
+        for case, truth, answer in zip(cases, truths, learner.answers(cases), strict=True):
+            if truth:
+                yield Outcome(text, case, truth, answer, fold)
+
+
+def cross_validate(
+    learner: Learner, sheets: Sequence[Sheet], *, folds: int = 10, progress: Callable[[float], None] = lambda _: None
+) -> list[Outcome]:
+    """The learner is left fitted to the last fold."""
+    outcomes: list[Outcome] = []
+    pairs = folds_of(sheets, folds, seed=learner.seed)
+    for fold, (training, test) in enumerate(pairs):
+        progress(fold / len(pairs))
+        learner.fit(training)
+        outcomes += outcomes_of(learner, test, fold)
+    return outcomes

@@ -1,0 +1,46 @@
+"""The tasks whose cases are sentences or uses of clues, and where their true labels come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from classifiers.algorithms.scores import LABELS
+from corpora.records import OBJECTIVE, SENSE, SENTENCE, SUBJECTIVE, Draft
+from corpora.text.parse import Parse
+from lexicon.clues import POLARITIES
+from lexicon.evidence.gold import Gold
+
+EXPRESSION, POLARITY = "expression", "polarity"
+LABELS_OF = {SENTENCE: LABELS, SENSE: LABELS, EXPRESSION: LABELS, POLARITY: POLARITIES}
+
+
+class Case(NamedTuple):
+    """A sentence that has words, or a use of a clue. Tokens are counted as in a `Match`."""
+
+    sentence: int
+    first: int
+    last: int
+    features: Any = None  # the learner's own
+
+
+@dataclass
+class Text:
+    """A parsed document, with the reference annotations that it has."""
+
+    parse: Parse
+    key: str = ""  # the hash of the text; texts that share it are never on both sides of a fold
+    document: int = 0
+    topic: str = ""
+    sentence_labels: Sequence[str | None] | None = None
+    expressions: Sequence[Draft] | None = None  # None unless somebody finished marking them
+    scored: bool = True  # a text that settings were chosen on may join any training fold, but no score
+
+    def truths(self, task: str, cases: Sequence[Case]) -> list[str | None]:
+        """None for a case without a label."""
+        if task == SENTENCE:
+            return [self.sentence_labels[case.sentence] if self.sentence_labels else None for case in cases]
+        if self.expressions is None:
+            return [None] * len(cases)
+        gold = Gold(self.parse, self.expressions)
+        labels = (gold.label(case.first, case.last) for case in cases)
+        return [own.polarity if task == POLARITY else SUBJECTIVE if own.subjective else OBJECTIVE for own in labels]

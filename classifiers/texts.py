@@ -1,0 +1,50 @@
+"""Reading what classifiers work on from the database: parsed documents with their labels, and lexicons."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from django.db.models import QuerySet
+
+from classifiers.algorithms.resources import Resources
+from classifiers.algorithms.swsd import SenseModel
+from classifiers.algorithms.tasks import Text
+from corpora.analysis import each_parse, ensure_analysed
+from corpora.models import Document
+from corpora.reference import Reference
+from lexicon.clues import Clue
+from lexicon.models import Entry, Lexicon, SetMember
+from lexicon.word_classes import LEAKED, role_of
+from subjsite.jobs.running import Run
+
+TOPIC_KEYS = ("topic", "subset_topic")
+
+
+def topic_of(document: Document) -> str:
+    return next((str(document.metadata[key]) for key in TOPIC_KEYS if document.metadata.get(key)), "")
+
+
+def texts_of(
+    run: Run, reference: Reference, documents: QuerySet[Document], *, unscored: Container[int] = (), until: float
+) -> Iterator[Text]:
+    """`unscored` has the ids of the documents that may be learned from, but not scored."""
+    ensure_analysed(run, documents, until=0.8 * until)
+    for batch in each_parse(run, documents, "Reading the labels", until=until):
+        sentences = reference.sentence_labels([(document, parse.sentences) for document, parse in batch])
+        expressions = reference.private_states([document.pk for document, _ in batch])
+        for d, parse in batch:
+            yield Text(
+                parse, d.text_hash, d.pk, topic_of(d), sentences[d.pk], expressions.get(d.pk), d.pk not in unscored
+            )
+
+
+def resources_of(lexicons: Sequence[Lexicon], senses: SenseModel | None = None) -> Resources:
+    """Only the sets that have a role, and no entry that only OpinionFinder's set from MPQA's training data has."""
+    rows = Entry.objects.filter(lexicon__in=lexicons).order_by("pk").values_list("pk", "words", "strength", "polarity")
+    clues = {pk: Clue.from_data(*row) for pk, *row in rows}
+    sets, names = defaultdict(list), defaultdict(set)
+    members = SetMember.objects.filter(set__lexicon__in=lexicons).order_by("entry")
+    for entry, name, strength in members.values_list("entry", "set__name", "strength"):
+        sets[name].append(clues[entry]._replace(strength=strength))
+        names[entry].add(name)
+    kept = [clue for pk, clue in clues.items() if clue.strength and names[pk] != {LEAKED}]
+    return Resources(kept, {name: sets[name] for name in sorted(sets) if role_of(name)}, senses)
