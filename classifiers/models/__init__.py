@@ -1,0 +1,3 @@
+from classifiers.models.versions import Application, Evaluation, ModelVersion
+
+__all__ = ["Application", "Evaluation", "ModelVersion"]
