@@ -11,13 +11,14 @@ from rest_framework.response import Response
 
 from corpora.agreement import serializers
 from corpora.agreement.charts import charts_of
-from corpora.agreement.downloads import csv_of, latex_of
 from corpora.agreement.measuring import cases_of, fetch_measurable, measure, stored_report
 from corpora.agreement.serializers import AgreementDownloadFilter, narrowing_in, options_in
-from corpora.agreement.tables import Table, tables_of
+from corpora.agreement.tables import INTERVALS, tables_of
 from subjsite.errors import Refusal
 from subjsite.rest.files import file_response
 from subjsite.rest.views import Endpoint
+from subjsite.table_files import csv_of, latex_of
+from subjsite.tables import Table
 from subjsite.wording import listed
 
 T = TypeVar("T")
@@ -70,7 +71,7 @@ class AgreementLatex(Download):
     @extend_schema(parameters=[AgreementDownloadFilter], responses={(200, "text/x-tex"): str})
     def get(self, request: Request, pk: int) -> HttpResponse:
         tables, name = self.tables(pk)
-        return self.file(latex_of(tables), name, "tex")
+        return self.file(latex_of(tables, INTERVALS), name, "tex")
 
 
 class AgreementChart(Download):

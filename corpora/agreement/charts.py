@@ -7,9 +7,10 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from corpora.agreement.downloads import one_line
-from corpora.agreement.tables import HEADINGS, LABELS, SPANS, Data, period_name
+from corpora.agreement.tables import HEADINGS, LABELS, SPANS, period_name
 from subjsite.charts import svg_of
+from subjsite.table_files import one_line
+from subjsite.tables import Data
 
 PAIRED = {LABELS: "kappa", SPANS: "overlap_f1"}
 TRACKED = {LABELS: ("krippendorff_alpha", "observed"), SPANS: ("overlap_f1", "exact_f1")}

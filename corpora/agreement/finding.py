@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from corpora.agreement.measures.arrays import Ints, distinct, occurring
-from corpora.agreement.measures.figures import Figure, undefined
 from corpora.agreement.measures.pairing import Outcomes
 from corpora.agreement.measures.span_scores import NO_SPANS, span_scores
 from corpora.agreement.measures.unitizing import Disagreement, disagreement, unitizing_alpha
 from corpora.agreement.work import Work
+from subjsite.tables import Figure, undefined
 from subjsite.wording import counted
 
 NOT_SHARED = "No document was finished by two of these people."

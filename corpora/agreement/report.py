@@ -10,7 +10,6 @@ from corpora.agreement.finding import Finding
 from corpora.agreement.labelling import Labelling, labelling_of
 from corpora.agreement.measures.arrays import distinct, occurring
 from corpora.agreement.measures.comparisons import NOTHING_SHARED, Comparisons
-from corpora.agreement.measures.figures import undefined
 from corpora.agreement.measures.krippendorff import krippendorff_alpha
 from corpora.agreement.measures.labels import MAX_PAIRED, busiest, confusions, pair_figures, team_figures
 from corpora.agreement.measures.observed import observed_agreement
@@ -21,6 +20,7 @@ from corpora.agreement.questions import IMPLIED, Question
 from corpora.agreement.timeline import Period, labels_during, moment, periods_of, spans_during, times_of
 from corpora.agreement.work import Work
 from subjsite.errors import Refusal
+from subjsite.tables import undefined
 from subjsite.wording import counted, listed
 
 WORST = 10

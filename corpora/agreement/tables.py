@@ -1,12 +1,13 @@
-"""A report laid out as tables, which the page, the command, CSV and LaTeX all draw."""
+"""A report laid out as tables."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-Data = dict[str, Any]
+from corpora.agreement.measures.figures import RESAMPLES
+from subjsite.tables import Cell, Data, Table
 
 LABELS, SPANS = "labels", "spans"
+INTERVALS = f"Ranges are 95% intervals from {RESAMPLES:,} seeded resamples of the documents."
 MAX_MATRIX = 12
 SIZES = ("documents", "items", "spans", "unitizing_documents", "comparisons")
 HEADINGS = {
@@ -29,44 +30,6 @@ HEADINGS = {
     "comparisons": "Comparisons",
     "disagreements": "Disagreements",
 }
-
-
-class Cell(NamedTuple):
-    """`value` is a name, a count or a figure. `cases` is the query that lists what lies behind it."""
-
-    value: Any
-    cases: Data | None = None
-
-    @property
-    def figure(self) -> Data | None:
-        return self.value if isinstance(self.value, dict) else None
-
-    def __str__(self) -> str:
-        if not (figure := self.figure):
-            return f"{self.value:,}" if isinstance(self.value, int) else self.value
-        if figure["value"] is None:
-            return "undefined"
-        return f"{figure['value']:.3f}" + (" [{:.3f}, {:.3f}]".format(*ends) if (ends := figure["interval"]) else "")
-
-
-@dataclass
-class Table:
-    """The first `names` columns say what a row is about."""
-
-    name: str
-    title: str
-    headings: list[str]
-    rows: list[list[Cell]]
-    names: int = 1
-    notes: tuple[str, ...] = ()
-
-    def without_links(self) -> Data:
-        """As the template agreement/_table.html takes it."""
-        return {"table": self, "rows": [[(cell, None) for cell in row] for row in self.rows]}
-
-    def all_notes(self) -> list[str]:
-        reasons = (cell.figure["reason"] for row in self.rows for cell in row if cell.figure)
-        return [*self.notes, *(f"Undefined: {reason}" for reason in dict.fromkeys(reasons) if reason)]
 
 
 def tables_of(report: Data) -> dict[str, Table]:

@@ -12,19 +12,19 @@ from django.http import HttpResponse
 from django.urls import path, reverse
 
 from corpora.agreement.charts import charts_of
-from corpora.agreement.downloads import INTERVALS
 from corpora.agreement.loading import PEOPLE, model_layers
 from corpora.agreement.measures.figures import MIN_DOCUMENTS
 from corpora.agreement.measures.scales import LEVELS
 from corpora.agreement.measuring import Options, cases_of, fetch_measurable, measure, require_sighted
 from corpora.agreement.serializers import AgreementCaseFilter, AgreementFilter, narrowing_in, options_in
-from corpora.agreement.tables import LABELS, SPANS, Data, Table, tables_of
+from corpora.agreement.tables import INTERVALS, LABELS, SPANS, tables_of
 from corpora.models import Corpus
 from corpora.records import SPLITS
 from corpora.selection import facet_values
 from subjsite.accounts.access import fetch_project
 from subjsite.errors import Refusal
 from subjsite.pages import SignedIn, checked, page_of, project_page
+from subjsite.tables import Data, Table
 
 
 def corpora(request: SignedIn, slug: str) -> HttpResponse:

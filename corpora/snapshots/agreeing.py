@@ -7,11 +7,12 @@ from typing import Any
 
 from corpora.agreement.questions import choose, questions_of
 from corpora.agreement.report import Reporter
-from corpora.agreement.tables import LABELS, SPANS, Table, tables_of
+from corpora.agreement.tables import LABELS, SPANS, tables_of
 from corpora.agreement.work import Rater, Row, Text, Work
 from corpora.scheme import Scheme
 from subjsite.errors import Refusal
 from subjsite.jsontext import dump_json, json_text, load_json
+from subjsite.tables import Table
 from subjsite.wording import counted
 
 Data = dict[str, Any]

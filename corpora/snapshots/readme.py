@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from corpora.agreement.downloads import INTERVALS, one_line
-from corpora.agreement.tables import Table
+from corpora.agreement.tables import INTERVALS
 from corpora.formats.snapshot import CARD, GUIDELINES, RECORDS, SCHEME
 from corpora.scheme import Attribute, Scheme
 from corpora.snapshots.counting import PEOPLE
 from corpora.snapshots.names import HIDDEN
+from subjsite.table_files import one_line
+from subjsite.tables import Table
 from subjsite.wording import counted
 
 Data = dict[str, Any]

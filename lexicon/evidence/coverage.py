@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from corpora.agreement.measures.figures import Figure, Tally, undefined
+from corpora.agreement.measures.figures import Tally
 from corpora.records import Draft
 from corpora.text.parse import Parse
 from lexicon.clues import STRENGTHS, STRONG, TAGS, Clue, Match, Matcher
 from lexicon.evidence.gold import Gold
+from subjsite.tables import Figure, undefined
 
 TOP_ENTRIES = (20, 40, 80)
 LISTED_WORDS = 200

@@ -6,8 +6,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpora.agreement.downloads import csv_of, latex_of
-from corpora.agreement.tables import Table
 from lexicon.concordance.api import HitSerializer
 from lexicon.models import BootstrapRun
 from lexicon.review import serializers
@@ -22,6 +20,8 @@ from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
 from subjsite.rest.files import file_response
 from subjsite.rest.views import Endpoint
+from subjsite.table_files import csv_of, latex_of
+from subjsite.tables import Table
 from subjsite.wording import listed
 
 RUNS = BootstrapRun.objects.select_related("project")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from corpora.agreement.tables import Cell, Table, agreement_tables
+from corpora.agreement.tables import agreement_tables
 from lexicon.bootstrapping.methods import METHODS
 from lexicon.clues import STRONG, WEAK
 from lexicon.judgements import agreement_of
@@ -15,6 +15,7 @@ from lexicon.review.verdicts import DISPUTED, OBJECTIVE, Word, judged_words, on_
 from subjsite.accounts.models import Project, User
 from subjsite.charts import svg_of
 from subjsite.errors import Refusal
+from subjsite.tables import Cell, Table
 from subjsite.wording import listed
 
 MAX_RUNS = 8

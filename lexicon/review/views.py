@@ -10,7 +10,6 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from corpora.agreement.measuring import require_sighted
-from corpora.agreement.tables import Table
 from lexicon.clues import POLARITIES
 from lexicon.models import BootstrapRun
 from lexicon.review.entering import choose_destination
@@ -22,6 +21,7 @@ from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.accounts.projects import named
 from subjsite.pages import SignedIn, checked, page_of, project_page, refusals_shown, role_to_post
+from subjsite.tables import Table
 
 
 def review(request: SignedIn, pk: int) -> HttpResponse:

@@ -7,7 +7,7 @@ import numpy as np
 from corpora.agreement.measures.arrays import Floats
 from corpora.agreement.measures.comparisons import NOTHING_SHARED, Comparisons
 from corpora.agreement.measures.contingency import ONE_LABEL, Contingency
-from corpora.agreement.measures.figures import Figure, undefined
+from subjsite.tables import Figure, undefined
 
 POWERS = {"linear_kappa": 1, "quadratic_kappa": 2}
 MAX_WEIGHTED_VALUES = 2000

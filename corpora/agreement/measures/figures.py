@@ -1,36 +1,19 @@
-"""A figure with its sample size, and its bootstrap interval from resampled documents."""
+"""A figure's bootstrap interval, from resampled documents."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 
 from corpora.agreement.measures.arrays import Floats, Ints, compact
+from subjsite.tables import Figure, defined, undefined
 
 RESAMPLES = 1000
 SEED = 0
 MIN_DOCUMENTS = 5
 MAX_CELLS = 5000
 BLOCK = 4_000_000  # numbers held at once
-
-
-class Figure(TypedDict):
-    """`value` is None exactly when there is a `reason`."""
-
-    value: float | None
-    interval: list[float] | None
-    count: int
-    reason: str
-
-
-def defined(value: float, count: int, interval: list[float] | None = None) -> Figure:
-    """Rounded far below any meaning, so that the error of floating point cannot turn 0 into −0.000."""
-    return {"value": round(float(value), 12) + 0.0, "interval": interval, "count": int(count), "reason": ""}
-
-
-def undefined(reason: str, count: int = 0) -> Figure:
-    return {"value": None, "interval": None, "count": int(count), "reason": reason}
 
 
 class Tally:

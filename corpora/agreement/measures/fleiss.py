@@ -3,7 +3,7 @@
 from corpora.agreement.measures.arrays import Floats
 from corpora.agreement.measures.comparisons import NOTHING_SHARED, Comparisons
 from corpora.agreement.measures.contingency import ONE_LABEL, Contingency
-from corpora.agreement.measures.figures import Figure, undefined
+from subjsite.tables import Figure, undefined
 
 
 def fleiss_kappa(comparisons: Comparisons) -> Figure:

@@ -7,8 +7,8 @@ import numpy as np
 from corpora.agreement.measures.arrays import Floats
 from corpora.agreement.measures.comparisons import NOTHING_SHARED, Comparisons
 from corpora.agreement.measures.contingency import ONE_LABEL, Contingency
-from corpora.agreement.measures.figures import Figure, undefined
 from corpora.agreement.measures.scales import NOMINAL, ORDINAL, RATIO
+from subjsite.tables import Figure, undefined
 
 
 def krippendorff_alpha(comparisons: Comparisons) -> Figure:

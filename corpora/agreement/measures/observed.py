@@ -4,7 +4,8 @@ import numpy as np
 
 from corpora.agreement.measures.arrays import compact
 from corpora.agreement.measures.comparisons import NOTHING_SHARED, Comparisons
-from corpora.agreement.measures.figures import Figure, Tally, undefined
+from corpora.agreement.measures.figures import Tally
+from subjsite.tables import Figure, undefined
 
 
 def observed_agreement(comparisons: Comparisons) -> Figure:

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from corpora.agreement.measures.arrays import Floats, compact, distinct, summed
-from corpora.agreement.measures.figures import Figure, Tally, undefined
+from corpora.agreement.measures.figures import Tally
 from corpora.agreement.measures.pairing import EXACT, MATCHED, OVERLAPS, Outcomes
+from subjsite.tables import Figure, undefined
 
 NO_SPANS = "No span was marked in the documents that both finished."
 KINDS = 8

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from corpora.agreement.measures.arrays import Ints, spread
-from corpora.agreement.measures.figures import Figure, defined, undefined
+from subjsite.tables import Figure, defined, undefined
 
 
 class Disagreement(NamedTuple):

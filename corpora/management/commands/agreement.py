@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from corpora.agreement.downloads import INTERVALS, text_of
 from corpora.agreement.measures.scales import LEVELS
 from corpora.agreement.measuring import Options, measure
-from corpora.agreement.tables import tables_of
+from corpora.agreement.tables import INTERVALS, tables_of
 from corpora.commands import add_narrowing, corpus_at, narrowing
 from subjsite.commands import SiteCommand
+from subjsite.table_files import text_of
 
 BRIEF = ("labels", "labels-pairs", "spans", "spans-pairs", "breakdown")
 

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 
-from corpora.agreement.measures.figures import RESAMPLES
-from corpora.agreement.tables import Table
 from subjsite.spreadsheets import as_csv
+from subjsite.tables import Table
 
-INTERVALS = f"Ranges are 95% intervals from {RESAMPLES:,} seeded resamples of the documents."
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "*": "{*}"}
-    | {"α": r"$\alpha$", "κ": r"$\kappa$", "‖": r"$\|$", "“": "``", "”": "''", "’": "'"}
+    | {
+        "α": r"$\alpha$",
+        "κ": r"$\kappa$",
+        "χ": r"$\chi$",
+        "²": "$^2$",
+        "×": r"$\times$",
+        "−": "$-$",
+        "≥": r"$\ge$",
+        "≤": r"$\le$",
+    }
+    | {"‖": r"$\|$", "“": "``", "”": "''", "’": "'"}
 )
 
 
@@ -19,6 +27,8 @@ def csv_of(tables: Iterable[Table]) -> bytes:
     """A line for each number, unrounded."""
     lines: list[list[object]] = [["table", "row", "measure", "value", "low", "high", "count", "undefined"]]
     for table in tables:
+        if table.missing:
+            lines.append([table.title, *[None] * 6, table.missing])
         for row in table.rows:
             name = " / ".join(map(str, row[: table.names]))
             for heading, cell in list(zip(table.headings, row, strict=True))[table.names :]:
@@ -32,9 +42,9 @@ def csv_of(tables: Iterable[Table]) -> bytes:
     return as_csv(lines)
 
 
-def latex_of(tables: Iterable[Table]) -> bytes:
-    """It needs no package."""
-    return "\n".join(line for table in tables for line in _latex(table)).encode()
+def latex_of(tables: Iterable[Table], intervals: str = "") -> bytes:
+    """It needs no package. `intervals` says what the ranges are, in the caption of each table that has any."""
+    return "\n".join(line for table in tables for line in _latex(table, intervals)).encode()
 
 
 def text_of(table: Table) -> Iterator[str]:
@@ -42,17 +52,21 @@ def text_of(table: Table) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield table.title
     for row in rows:
-        yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        yield f"  {table.missing or line}".rstrip()
     yield from (f"  {note}" for note in table.all_notes())
     yield ""
 
 
-def _latex(table: Table) -> Iterator[str]:
+def _latex(table: Table, intervals: str) -> Iterator[str]:
     def line(cells: Iterable[object]) -> str:
         return " & ".join(map(_escaped, cells)) + r" \\"
 
+    if table.missing:
+        yield from (_escaped(f"{table.title}. {table.missing}"), "")
+        return
     has_intervals = any(cell.figure and cell.figure["interval"] for row in table.rows for cell in row)
-    caption = " ".join([f"{table.title}.", *table.all_notes(), *[INTERVALS] * has_intervals])
+    caption = " ".join([f"{table.title}.", *table.all_notes(), intervals * has_intervals]).rstrip()
     columns = "l" * table.names + "r" * (len(table.headings) - table.names)
     yield from (r"\begin{table}", r"\centering\small", rf"\begin{{tabular}}{{{columns}}}", r"\hline")
     yield from (line(table.headings), r"\hline", *map(line, table.rows), r"\hline", r"\end{tabular}")
