@@ -1,3 +1,4 @@
+from classifiers.models.experiments import Experiment
 from classifiers.models.versions import Application, Evaluation, ModelVersion
 
-__all__ = ["Application", "Evaluation", "ModelVersion"]
+__all__ = ["Application", "Evaluation", "Experiment", "ModelVersion"]
