@@ -70,6 +70,12 @@ class Matcher:
         """The matches in each sentence. None crosses a sentence boundary."""
         return [list(self._in_sentence(parse, tokens)) for tokens in parse.sentence_tokens()]
 
+    def rivals(self, parse: Parse, match: Match) -> list[Clue]:
+        """All the clues that stand on a match's span, its own among them."""
+        forms = _readings(parse, match.first, match.last)
+        clues = (clue for form in forms for clue in self._by_first_word.get(form, ()))
+        return [clue for clue in clues if _end_of(clue, parse, match.first, match.last) == match.last]
+
     def _in_sentence(self, parse: Parse, tokens: range) -> Iterator[Match]:
         taken_until = 0
         for token in tokens:

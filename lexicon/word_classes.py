@@ -24,8 +24,9 @@ CLASSES = {
 THEMES = ("arguing", "emotion", "judgement", "speculation")  # the starter lexicon has each clue in one of these
 ROLES = CLASSES | {
     OTHER_MANUAL: (*THEMES, "fn_*", "Pol*", "*jandiss", "jwman"),
-    BOOTSTRAPPED: ("basilisk-*", "metaboot-*"),
+    BOOTSTRAPPED: ("basilisk-*", "metaboot-*", "hybrid-run-*"),
 }
+MANUAL = (PSYCH_VERBS, JUDGEMENT_VERBS, DESIRE_VERBS, SPEECH_VERBS, OTHER_MANUAL)  # of the 2003 classifier
 # OpinionFinder's set that appears to come from MPQA's annotations. It has no role, and no evaluation may use it.
 LEAKED = "trainJWman"
 

@@ -1,0 +1,82 @@
+"""Naive Bayes for two classes, as log odds of *subjective* that add up. Counts are smoothed by adding one."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifiers.algorithms.learning import Answer, Feature
+from corpora.records import OBJECTIVE, SUBJECTIVE
+
+Mask, Numbers, Floats = NDArray[np.bool_], NDArray[np.int64], NDArray[np.float64]
+TIMES = ("none", "one", "two or more")
+REASONS = 3
+
+
+class Column(NamedTuple):
+    """A categorical feature, and for each sentence the index of its value."""
+
+    name: str
+    values: Sequence[str]
+    codes: Numbers
+
+
+def three_valued(name: str, counts: Numbers) -> Column:
+    return Column(name, TIMES, np.minimum(counts, 2))
+
+
+def prior_of(subjective: Mask, objective: Mask) -> float:
+    return math.log(subjective.sum() / objective.sum())
+
+
+class Odds(NamedTuple):
+    prior: float
+    weights: dict[str, dict[str, float]]  # by feature and value, log P(value | subjective) / P(value | objective)
+
+    @classmethod
+    def train(cls, columns: Sequence[Column], subjective: Mask, objective: Mask) -> Self:
+        """The masks say which sentences to learn from. Neither may be empty."""
+        weights = {}
+        for name, values, codes in columns:
+            yes, no = (np.bincount(codes[rows], minlength=len(values)) + 1 for rows in (subjective, objective))
+            # A value that training never met says nothing. Smoothing alone would give it to the smaller class.
+            ratios = np.where(yes + no > 2, np.log(yes / yes.sum() / (no / no.sum())), 0)
+            weights[name] = dict(zip(values, ratios.tolist(), strict=True))
+        return cls(prior_of(subjective, objective), weights)
+
+    def margins(self, columns: Sequence[Column]) -> Floats:
+        margins: Floats = self.prior + np.sum([self._parts(column) for column in columns], axis=0)
+        return margins
+
+    def reasons(self, columns: Sequence[Column], answers: Sequence[Answer]) -> list[str]:
+        reasons = []
+        for row, (parts, answer) in enumerate(zip(np.transpose([*map(self._parts, columns)]), answers, strict=True)):
+            support = parts if answer.label == SUBJECTIVE else -parts
+            best = [columns[index] for index in np.argsort(-support, kind="stable")[:REASONS] if support[index] > 0]
+            named = "; ".join(f"{name}: {values[codes[row]]}" for name, values, codes in best)
+            fallback = f"No feature speaks for it, but most training sentences were {answer.label}."
+            reasons.append(f"Most in favour of {answer.label} are {named}." if named else fallback)
+        return reasons
+
+    def telling(self) -> list[Feature]:
+        features = [
+            Feature(f"{name}: {value}", SUBJECTIVE if weight > 0 else OBJECTIVE, abs(weight))
+            for name, weights in self.weights.items()
+            for value, weight in weights.items()
+            if weight
+        ]
+        return sorted(features, key=lambda feature: -feature.weight)
+
+    def _parts(self, column: Column) -> Floats:
+        weights = self.weights[column.name]
+        return np.array([weights[value] for value in column.values])[column.codes]
+
+
+def answers_of(margins: Floats) -> list[Answer]:
+    confidences = 1 / (1 + np.exp(-np.abs(margins)))
+    return [
+        Answer(SUBJECTIVE if margin >= 0 else OBJECTIVE, confidence)
+        for margin, confidence in zip(margins.tolist(), confidences.tolist(), strict=True)
+    ]
