@@ -26,13 +26,13 @@ class EvaluationSerializer(serializers.ModelSerializer):
 
 
 class VersionSerializer(Blinding):
-    withheld = {"scores": None, "notes": [], "evaluations": []}
+    withheld = {"scores": None, "features": [], "notes": [], "evaluations": []}
     project = serializers.CharField(source="project.slug")
     evaluations = EvaluationSerializer(many=True)
 
     class Meta:
         model = ModelVersion
-        exclude = ["file"]
+        exclude = ["file", "cases"]
 
 
 class TrainingSerializer(SelectionSerializer):

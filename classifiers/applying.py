@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from classifiers.algorithms.explanation import Explanation, explain, explain_all
-from classifiers.algorithms.rules import WITHOUT_SENSES
+from classifiers.algorithms.learning import WITHOUT_SENSES
 from classifiers.algorithms.scores import LABELS, UNDECIDED
 from classifiers.models import Application, ModelVersion
 from classifiers.versions import load

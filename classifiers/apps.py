@@ -10,5 +10,6 @@ class ClassifiersConfig(AppConfig):
     def ready(self) -> None:
         from classifiers import applying, evaluating, training, versions  # noqa: F401  (they register kinds of job)
 
-        post_delete.connect(versions.delete_file, sender="classifiers.ModelVersion")
+        for sender in ("classifiers.ModelVersion", "classifiers.Evaluation"):
+            post_delete.connect(versions.delete_files, sender=sender)
         documents_changed.connect(applying.forget_counts)

@@ -3,8 +3,11 @@
 from typing import Any
 
 from classifiers import scoring
+from classifiers.algorithms.learning import outcomes_of
 from classifiers.algorithms.swsd import SenseModel
+from classifiers.cases import store_cases
 from classifiers.models import ModelVersion
+from classifiers.texts import labelled_texts
 from classifiers.versions import load
 from corpora.reference import Reference
 from corpora.selection import Selection
@@ -27,9 +30,12 @@ def evaluate(run: Run) -> None:
     (predictor, seen), reference = load(version), Reference(selection.corpora)
     if isinstance(predictor, SenseModel):
         examples = scoring.sense_examples(run, reference, selection.documents(), seen, predictor.words)
-        scores, notes = scoring.score_senses(map(predictor.outcome, examples)), scoring.origin_notes(examples)
+        scores, cases = scoring.scored_senses([predictor.outcome(example) for example in examples])
+        notes = scoring.origin_notes(examples)
     else:
-        scores, notes = scoring.score_sentences(run, reference, selection.documents(), predictor, seen), []
+        texts = labelled_texts(run, reference, selection.documents(), version.task, until=0.95)
+        sheets = map(predictor.sheet, scoring.unseen(texts, seen, reference))
+        (scores, cases), notes = scoring.scored_outcomes(predictor, outcomes_of(predictor, sheets)), []
     notes += scoring.left_out_notes(reference)
     if not scores:
         raise Refusal(" ".join([f"{selection} has no {version.task} labels to test {version} on.", *notes]))
@@ -39,5 +45,5 @@ def evaluate(run: Run) -> None:
         "warnings": notes,
     }
     with run.finishing() as result:
-        version.evaluations.create(data=str(selection), scores=scores)
+        version.evaluations.create(data=str(selection), scores=scores, cases=store_cases(cases))
         result.update(scores, summary=scoring.score_line(scores), page=["model", version.pk])

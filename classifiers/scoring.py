@@ -2,17 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from classifiers.algorithms.rules import RuleModel
+from classifiers.algorithms import learning
+from classifiers.algorithms.learning import Learner
 from classifiers.algorithms.scores import LABELS, Tally
 from classifiers.algorithms.sense_features import use_at
 from classifiers.algorithms.swsd import Example, Outcome
-from corpora.analysis import each_parse, ensure_analysed, parses_of
+from classifiers.algorithms.tasks import LABELS_OF, Text
+from classifiers.cases import ScoredCase
+from corpora.analysis import ensure_analysed, parses_of
 from corpora.models import Document
-from corpora.records import SENTENCE, SUBJECTIVE, Span
+from corpora.records import SUBJECTIVE, Span
 from corpora.reference import DISPUTED, Reference
 from corpora.text.parse import Parse
 from lexicon.senses.collapsing import Fate, Tag, collapse, without_unambiguous
@@ -27,16 +30,17 @@ NOT_COVERED = "tags of words that the model does not cover"
 SENSE_BATCH = 50
 
 
-def _labelled(
-    run: Run, reference: Reference, documents: QuerySet[Document], seen: frozenset[str]
-) -> Iterator[list[tuple[Document, Parse]]]:
-    """Batches of the documents that have sentence labels and that the model has not seen."""
-    documents = reference.labelled(documents, SENTENCE)
-    ensure_analysed(run, documents, until=0.6)
-    for batch in each_parse(run, documents, "Reading the labels", until=0.95):
-        unseen = [(document, parse) for document, parse in batch if document.text_hash not in seen]
-        reference.left_out[SEEN] += len(batch) - len(unseen)
-        yield unseen
+class Scored(NamedTuple):
+    scores: dict[str, Any] | None
+    cases: list[ScoredCase]
+
+
+def unseen(texts: Iterable[Text], seen: frozenset[str], reference: Reference) -> Iterator[Text]:
+    for text in texts:
+        if text.key in seen:
+            reference.left_out[SEEN] += 1
+        else:
+            yield text
 
 
 def sense_examples(
@@ -68,18 +72,25 @@ def sense_examples(
         run, *(documents.filter(pk__in=ids) for ids in batched(sorted({*usable, *unnamed}), 10_000)), until=0.6
     )
     examples: list[Example] = []
+    corpora = dict(run.job.project.corpora.values_list("pk", "name"))
     for done, ids in enumerate(batched(sorted(usable), SENSE_BATCH)):
         run.progress(0.6 + 0.1 * done * SENSE_BATCH / len(usable), "Reading the tags")
         for document, parse in parses_of(ids):
             if document.text_hash in seen:
                 reference.left_out[SEEN] += 1
             else:
-                examples += _examples(document, parse, usable[document.pk], fates, reference.left_out)
+                corpus = corpora[document.corpus_id]
+                examples += _examples(document, corpus, parse, usable[document.pk], fates, reference.left_out)
     return examples
 
 
 def _examples(
-    document: Document, parse: Parse, tags: list[tuple[Span, Tag]], fates: dict[Tag, Fate], left_out: Counter[str]
+    document: Document,
+    corpus: str,
+    parse: Parse,
+    tags: list[tuple[Span, Tag]],
+    fates: dict[Tag, Fate],
+    left_out: Counter[str],
 ) -> Iterator[Example]:
     by_token = defaultdict(list)  # tags whose ends differ a little are still one use of the word
     for span, tag in sorted(tags):
@@ -93,7 +104,8 @@ def _examples(
             continue
         use, keys = use_at(parse, token)._replace(word=own[0].word), {tag.key for tag in own} - {""}
         key, by_model = keys.pop() if len(keys) == 1 else "", all(fates[tag].by_model for tag in own)
-        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model)
+        place = document.pk, parse.starts[token], parse.ends[token]
+        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model, place)
 
 
 def origin_notes(examples: Sequence[Example]) -> list[str]:
@@ -127,21 +139,24 @@ def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
     return model.scores() | {"baseline": sum(majority.values()) / len(model), "words": by_word}
 
 
-def score_sentences(
-    run: Run, reference: Reference, documents: QuerySet[Document], model: RuleModel, seen: frozenset[str]
-) -> dict[str, Any] | None:
-    """The baseline answers the commonest label of these sentences. A sense-aware model is scored both ways."""
-    aware, plain = Tally(), Tally()
-    for batch in _labelled(run, reference, documents, seen):
-        labels = reference.sentence_labels([(document, parse.sentences) for document, parse in batch])
-        for document, parse in batch:
-            for truth, judged in zip(labels[document.pk], model.judge(parse), strict=True):
-                if truth and judged:
-                    aware.add(document.text_hash, truth, judged.evidence.verdict)
-                    plain.add(document.text_hash, truth, judged.without_senses)
-    if not aware:
-        return None
-    return aware.scores() | {"baseline": aware.majority(), "without_senses": plain.scores() if model.senses else None}
+def scored_senses(outcomes: Sequence[Outcome]) -> Scored:
+    return Scored(
+        score_senses(outcomes), [ScoredCase(*example.place, example.label, answer) for example, answer in outcomes]
+    )
+
+
+def scored_outcomes(learner: Learner, outcomes: Iterable[learning.Outcome]) -> Scored:
+    """The baseline answers the commonest label of these cases. A sense-aware model is scored both ways."""
+    aware, plain, cases = Tally(LABELS_OF[learner.task]), Tally(LABELS_OF[learner.task]), []
+    for text, case, truth, answer, _ in outcomes:
+        aware.add(text.key, truth, answer.label)
+        plain.add(text.key, truth, answer.without_senses or answer.label)
+        span = case.span(learner.task, text.parse)
+        cases.append(ScoredCase(text.document, *span, truth, answer.label, answer.rounded, answer.without_senses))
+    if not cases:
+        return Scored(None, [])
+    without_senses = plain.scores() if learner.resources.senses else None
+    return Scored(aware.scores() | {"baseline": aware.majority(), "without_senses": without_senses}, cases)
 
 
 def left_out_notes(reference: Reference) -> list[str]:

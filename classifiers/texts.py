@@ -10,6 +10,7 @@ from classifiers.algorithms.swsd import SenseModel
 from classifiers.algorithms.tasks import Text
 from corpora.analysis import each_parse, ensure_analysed
 from corpora.models import Document
+from corpora.records import SENTENCE
 from corpora.reference import Reference
 from lexicon.clues import Clue
 from lexicon.models import Entry, Lexicon, SetMember
@@ -35,6 +36,16 @@ def texts_of(
             yield Text(
                 parse, d.text_hash, d.pk, topic_of(d), sentences[d.pk], expressions.get(d.pk), d.pk not in unscored
             )
+
+
+def labelled_texts(
+    run: Run, reference: Reference, documents: QuerySet[Document], task: str, *, until: float
+) -> Iterator[Text]:
+    """Only the texts that have labels for this task. Documents that cannot have any are not parsed."""
+    documents = reference.labelled(documents, SENTENCE) if task == SENTENCE else reference.with_expressions(documents)
+    for text in texts_of(run, reference, documents, until=until):
+        if any(text.sentence_labels or ()) if task == SENTENCE else text.expressions is not None:
+            yield text
 
 
 def resources_of(lexicons: Sequence[Lexicon], senses: SenseModel | None = None) -> Resources:

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from classifiers import views
+from classifiers import training_views, views
 
 urlpatterns = [
     path("projects/<str:slug>/models/", views.models, name="models"),
-    path("projects/<str:slug>/train/<str:task>/", views.train, name="train"),
-    path("projects/<str:slug>/classify/", views.paste, name="paste"),
+    path("projects/<str:slug>/train/<str:task>/", training_views.train, name="train"),
+    path("projects/<str:slug>/classify/", training_views.paste, name="paste"),
     path("models/<int:pk>/", views.model, name="model"),
     path("predictions/<int:pk>/", views.predictions, name="predictions"),
     path("documents/<int:pk>/verdicts/<int:offset>/", views.verdicts, name="verdicts"),

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -10,18 +10,34 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Max
+from django.utils.module_loading import import_string
 
-from classifiers.algorithms.rules import RuleModel
+from classifiers.algorithms.learning import Learner
+from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.swsd import SenseModel
-from classifiers.models import ModelVersion
+from classifiers.algorithms.tasks import EXPRESSION, POLARITY
+from classifiers.models import Evaluation, ModelVersion
 from corpora.records import SENSE, SENTENCE
 from subjsite.accounts.models import Project
 from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
 
-Predictor = RuleModel | SenseModel
-# Each task's methods. The first is what `default` means.
-METHODS: dict[str, dict[str, type[Predictor]]] = {SENTENCE: {"rules": RuleModel}, SENSE: {"paper": SenseModel}}
+Predictor = Learner | SenseModel
+DEFAULT, PAPER, RULES = "default", "paper", "rules"
+# Each task's methods, the best first, as paths inside classifiers.algorithms. They are imported when they are used.
+METHODS: dict[str, dict[str, str]] = {
+    SENTENCE: {
+        PAPER: "sentences.bayes.NaiveBayes",
+        RULES: "rules.RuleModel",
+    },
+    SENSE: {PAPER: "swsd.SenseModel"},
+    EXPRESSION: {},
+    POLARITY: {},
+}
+
+
+def learner_class(task: str, method: str) -> type[Learner]:
+    return import_string(f"classifiers.algorithms.{METHODS[task][method]}")
 
 
 class Loaded(NamedTuple):
@@ -37,7 +53,11 @@ def store_version(
     versions = project.model_versions.filter(name=name)
     check_task(project, name, fields["task"])
     number = (versions.aggregate(last=Max("version"))["last"] or 0) + 1
-    content = ContentFile(orjson.dumps({"model": predictor.to_data(), "seen": sorted(seen)}))
+    if isinstance(predictor, Learner):
+        data = {"model": predictor.resources.to_data(), "learned": predictor.learned()}
+    else:
+        data = {"model": predictor.to_data()}
+    content = ContentFile(orjson.dumps(data | {"seen": sorted(seen)}))
     file = default_storage.save(f"models/{uuid.uuid4().hex}.json", content)
     return project.model_versions.create(name=name, version=number, file=file, **fields)
 
@@ -67,8 +87,15 @@ def load(version: ModelVersion) -> Loaded:
 def _load(file_name: str, task: str, method: str) -> Loaded:
     with default_storage.open(file_name) as file:
         data = orjson.loads(file.read())
-    return Loaded(METHODS[task][method].from_data(data["model"]), frozenset(data["seen"]))
+    if task == SENSE:
+        return Loaded(SenseModel.from_data(data["model"]), frozenset(data["seen"]))
+    learner = learner_class(task, method)(Resources.from_data(data["model"]))
+    learner.restore(data.get("learned", {}))
+    return Loaded(learner, frozenset(data["seen"]))
 
 
-def delete_file(instance: ModelVersion, **_: Any) -> None:
-    transaction.on_commit(lambda: default_storage.delete(str(instance.file.name)))
+def delete_files(instance: ModelVersion | Evaluation, **_: Any) -> None:
+    for file in filter(
+        None, [instance.cases, instance.file] if isinstance(instance, ModelVersion) else [instance.cases]
+    ):
+        transaction.on_commit(partial(default_storage.delete, str(file.name)))

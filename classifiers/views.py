@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 
 from classifiers.applying import (
     PREDICTIONS,
-    classify_texts,
     classifying_order,
     explain_places,
     places_of,
@@ -13,35 +12,18 @@ from classifiers.applying import (
     with_counts,
 )
 from classifiers.evaluating import evaluation_order
-from classifiers.forms import PasteForm, RuleTrainingForm, SenseTrainingForm
 from classifiers.models import Application, ModelVersion
-from classifiers.training import training_order
-from classifiers.versions import version_named
 from corpora.forms import SelectionForm
 from corpora.models import Document, Layer
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import enqueue
-from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_shown, role_to_post, submit
-
-TRAINING_FORMS = {form.task: form for form in (SenseTrainingForm, RuleTrainingForm)}
+from subjsite.pages import SignedIn, bound, page_of, project_page, role_to_post, submit
 
 
 def models(request: SignedIn, slug: str) -> HttpResponse:
     return project_page(request, "classifiers/models.html", fetch_project(request.user, slug))
-
-
-def train(request: SignedIn, slug: str, task: str) -> HttpResponse:
-    project = fetch_project(request.user, slug, Role.CURATOR)
-    if task not in TRAINING_FORMS:
-        raise Http404
-
-    def start(**choices: Any) -> Job:
-        return enqueue(training_order(project, task=task, **choices), project=project, user=request.user)
-
-    form = bound(TRAINING_FORMS[task], request, project=project)
-    return submit(form, start) or project_page(request, "classifiers/train.html", project, form=form)
 
 
 def model(request: SignedIn, pk: int) -> HttpResponse:
@@ -83,17 +65,3 @@ def verdicts(request: SignedIn, pk: int, offset: int) -> HttpResponse:
     document = fetch(request.user, Document, pk=pk)
     found = verdicts_at(request.user, document, offset, request.GET.getlist("layer"))
     return render(request, "classifiers/_verdicts.html", {"verdicts": found})
-
-
-def paste(request: SignedIn, slug: str) -> HttpResponse:
-    project = fetch_project(request.user, slug)
-    names = [str(version) for version in project.model_versions.order_by("-task", "-pk")]  # sentence models first
-    form = bound(PasteForm, request, models=names, initial={"model": request.GET.get("model")})
-    sentences = None
-    if form.is_valid():
-        with refusals_shown(request):
-            version = version_named(project, form.cleaned_data["model"])
-            [sentences] = classify_texts(version, [(form.cleaned_data["text"], None)])
-    return project_page(
-        request, "classifiers/paste.html", project, form=form, has_models=bool(names), sentences=sentences
-    )

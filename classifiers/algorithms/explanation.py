@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from classifiers.algorithms.rules import DROPPED_NEARBY, WITHOUT_SENSES, Evidence
+from classifiers.algorithms.learning import WITHOUT_SENSES
+from classifiers.algorithms.rules import DROPPED_NEARBY, Evidence
 from classifiers.algorithms.scores import UNDECIDED
 from corpora.records import OBJECTIVE, SENSE, SENTENCE, Draft, Span
 from lexicon.clues import CLUE

@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.tasks import Case, Text
+from classifiers.algorithms.tasks import CLUE_USE, POLARITY, Case, Text
+from corpora.records import SENTENCE, Draft
 from corpora.text.parse import Parse
+
+WITHOUT_SENSES = "without_senses"  # the attribute that holds the label that SWSD changed
 
 
 class Answer(NamedTuple):
@@ -15,6 +18,11 @@ class Answer(NamedTuple):
     confidence: float | None = None  # the probability that the learner gives its label, if it has one
     without_senses: str = ""  # the other label, if a sense changed it
     rule: str = ""  # the sense rule that did so
+
+    @property
+    def rounded(self) -> float | None:
+        """The confidence, as it is stored."""
+        return None if self.confidence is None else round(float(self.confidence), 3)
 
 
 class Sheet(NamedTuple):
@@ -36,6 +44,7 @@ class Learner(ABC):
 
     task: ClassVar[str]
     needs_labels: ClassVar[bool] = True
+    learns: ClassVar[bool] = True  # if not, any text tests it
 
     def __init__(self, resources: Resources, *, seed: int = 0) -> None:
         self.resources, self.seed = resources, seed
@@ -66,9 +75,31 @@ class Learner(ABC):
     @abstractmethod
     def restore(self, learned: dict[str, Any]) -> None: ...
 
+    def notes(self) -> list[str]:
+        """What a reader should know about how it was trained, such as features that the lexicon had no words for."""
+        return []
+
     def sheet(self, text: Text) -> Sheet:
         cases = self.cases(text.parse, text.topic)
         return Sheet(text, cases, text.truths(self.task, cases))
+
+    def annotate(self, parse: Parse, topic: str = "") -> list[Draft]:
+        """An annotation for each case, with its label, its confidence, the reason, and what a sense changed."""
+        if not (cases := self.cases(parse, topic)):
+            return []
+        answers, drafts = self.answers(cases), {}
+        kind = SENTENCE if self.task == SENTENCE else CLUE_USE
+        for case, answer, reason in zip(cases, answers, self.reasons(cases, answers), strict=True):
+            attributes = {
+                POLARITY if self.task == POLARITY else "subjectivity": answer.label,
+                "confidence": answer.rounded,
+                "reason": reason,
+                WITHOUT_SENSES: answer.without_senses,
+                "sense_rule": answer.rule,
+            }
+            span = case.span(self.task, parse)  # a word that two overlapping sentences share is a case of each
+            drafts[span] = Draft(kind, *span, {name: value for name, value in attributes.items() if value})
+        return list(drafts.values())
 
 
 class Outcome(NamedTuple):

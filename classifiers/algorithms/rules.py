@@ -1,17 +1,17 @@
 """The rule-based sentence classifier of Akkaya, Wiebe and Mihalcea (2009), section 4.2.1."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
+from classifiers.algorithms.learning import WITHOUT_SENSES, Answer, Feature, Learner, Sheet
 from classifiers.algorithms.scores import UNDECIDED
-from classifiers.algorithms.swsd import SenseModel
+from classifiers.algorithms.tasks import Case
 from corpora.records import OBJECTIVE, SENTENCE, SUBJECTIVE, Draft
 from corpora.text.parse import Parse
-from lexicon.clues import STRONG, WEAK, Clue, Match, Matcher
+from lexicon.clues import STRONG, WEAK, Match
 from subjsite.wording import counted
 
-WITHOUT_SENSES = "without_senses"  # the attribute that holds the verdict that SWSD changed
-DROPPED_NEARBY = "dropped_nearby"  # beside it, how many clues SWSD dropped in the neighbouring sentences
+DROPPED_NEARBY = "dropped_nearby"  # beside WITHOUT_SENSES, how many clues SWSD dropped in the neighbouring sentences
 
 
 class Evidence(NamedTuple):
@@ -67,25 +67,17 @@ class Judged(NamedTuple):
     dropped_nearby: int
 
 
-class RuleModel:
+class RuleModel(Learner):
     """With a sense model, the rules are blind to the clues that it calls objective."""
 
-    def __init__(self, clues: Sequence[Clue], senses: SenseModel | None = None) -> None:
-        self.clues, self.senses = clues, senses
-        self._matcher = Matcher(clues)
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        senses = SenseModel.from_data(data["senses"]) if data["senses"] else None
-        return cls([Clue.from_data(*clue) for clue in data["clues"]], senses)
-
-    def to_data(self) -> dict[str, Any]:
-        clues = [[[list(word) for word in clue.words], clue.strength, clue.polarity] for clue in self.clues]
-        return {"clues": clues, "senses": self.senses and self.senses.to_data()}
+    task, needs_labels, learns = SENTENCE, False, False
 
     def judge(self, parse: Parse) -> list[Judged | None]:
         """None for a blank sentence, which is also nobody's neighbour."""
-        clues = [[(match, self._sense(parse, match)) for match in own] for own in self._matcher.matches(parse)]
+        clues = [
+            [(match, self.resources.sense(parse, match)) for match in own]
+            for own in self.resources.matcher.matches(parse)
+        ]
         worded = {index: clues[index] for index, tokens in enumerate(parse.sentence_tokens()) if tokens}
         plain = evidence_of([[match.clue.strength for match, _ in own] for own in worded.values()])
         aware = evidence_of([[m.clue.strength for m, sense in own if sense != OBJECTIVE] for own in worded.values()])
@@ -95,7 +87,7 @@ class RuleModel:
         }
         return [judged.get(index) for index in range(len(clues))]
 
-    def annotate(self, parse: Parse) -> list[Draft]:
+    def annotate(self, parse: Parse, topic: str = "") -> list[Draft]:
         """For each sentence, a `sentence` or an `undecided` annotation with its evidence, then its clues."""
         drafts = []
         for (start, end), judged in zip(parse.sentences, self.judge(parse), strict=True):
@@ -112,6 +104,25 @@ class RuleModel:
                 draft.attributes |= {"sense": sense} if sense else {}
         return drafts
 
-    def _sense(self, parse: Parse, match: Match) -> str | None:
-        """A phrase has a sense of its own, which a model of one of its words knows nothing about."""
-        return self.senses.sense_at(parse, match.first) if self.senses and match.last == match.first + 1 else None
+    def cases(self, parse: Parse, topic: str = "") -> list[Case]:
+        sentences = enumerate(zip(parse.sentence_tokens(), self.judge(parse), strict=True))
+        return [Case(index, tokens.start, tokens.stop, judged) for index, (tokens, judged) in sentences if judged]
+
+    def answers(self, cases: Sequence[Case]) -> list[Answer]:
+        verdicts = ((case.features.evidence.verdict, case.features.without_senses) for case in cases)
+        return [Answer(verdict, None, plain if plain != verdict else "") for verdict, plain in verdicts]
+
+    def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
+        return [case.features.evidence.reason for case in cases]
+
+    def fit(self, sheets: Sequence[Sheet]) -> None:
+        """The rules learn nothing."""
+
+    def telling_features(self) -> list[Feature]:
+        return []
+
+    def learned(self) -> dict[str, Any]:
+        return {}
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        """There is nothing to restore."""

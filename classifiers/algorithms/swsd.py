@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
-from classifiers.algorithms.sense_features import Use, select_keywords, use_at
+from classifiers.algorithms.sense_features import Columns, Use, use_at
 from corpora.records import OBJECTIVE, SENSE, SUBJECTIVE, Draft
 from corpora.text.parse import Parse
 
 FOLDS = 10
+PARSERS_POS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adverb": "ADV"}
 
 
 class Example(NamedTuple):
@@ -18,11 +19,19 @@ class Example(NamedTuple):
     document: str  # examples that share this are never on both sides of a fold
     key: str = ""  # its fine sense, or several in order with spaces between; empty if the tag gives none
     by_model: bool = False  # the label comes from a model-labelled sense
+    place: tuple[int, int, int] = (0, 0, 0)  # its document's id, and its start and end
 
 
 class Outcome(NamedTuple):
     example: Example
     answer: str
+
+
+def fit_svm(matrix: Any, labels: Sequence[Any]) -> Any:
+    """The nearest to Weka's SMO with its defaults, which the paper used. Like that, it takes many classes in pairs."""
+    from sklearn.svm import SVC
+
+    return SVC(kernel="linear", C=1).fit(matrix, labels)
 
 
 @dataclass
@@ -36,20 +45,16 @@ class WordModel:
 
     @classmethod
     def train(cls, examples: Sequence[Example]) -> Self:
-        from sklearn.feature_extraction import DictVectorizer
-        from sklearn.svm import SVC
-
         uses, labels = [example.use for example in examples], [example.label for example in examples]
-        pos = sorted({use.pos for use in uses})
+        # The tag's own if it has one, or one slip of the tagger would stretch an adjective's model over the adverb.
+        pos = sorted({PARSERS_POS.get(example.pos, example.use.pos) for example in examples})
         if len(set(labels)) == 1:
             return cls({}, 1.0 if labels[0] == SUBJECTIVE else -1.0, [], pos)
-        keywords, columns = select_keywords(uses, labels), DictVectorizer()
-        matrix = columns.fit_transform(dict.fromkeys(use.with_keywords(keywords), 1) for use in uses)
-        matrix.indices, matrix.indptr = matrix.indices.astype("int32"), matrix.indptr.astype("int32")  # for libsvm
-        # The nearest to Weka's SMO with its defaults, which the paper used.
-        svm = SVC(kernel="linear", C=1).fit(matrix, [label == SUBJECTIVE for label in labels])
-        weights = zip(columns.feature_names_, svm.coef_.toarray()[0].tolist(), strict=True)
-        return cls({name: weight for name, weight in weights if weight}, float(svm.intercept_[0]), keywords, pos)
+        columns = Columns(uses, labels)
+        svm = fit_svm(columns.matrix(uses), [label == SUBJECTIVE for label in labels])
+        weights = zip(columns.names, svm.coef_.toarray()[0].tolist(), strict=True)
+        kept = {name: weight for name, weight in weights if weight}
+        return cls(kept, float(svm.intercept_[0]), columns.keywords, pos)
 
     def label(self, use: Use) -> str:
         margin = self.intercept + sum(self.weights.get(feature, 0) for feature in use.with_keywords(self.keywords))
@@ -91,13 +96,18 @@ def ambiguous_words(examples: Iterable[Example]) -> dict[str, list[Example]]:
     return {word: own for word, own in sorted(by_word.items()) if len({example.label for example in own}) > 1}
 
 
-def cross_validate(examples: Sequence[Example], *, seed: int) -> Iterator[Outcome]:
-    """Ten folds of one word's examples, split by document. Nothing, if they are all from one document."""
+def word_folds(examples: Sequence[Example], *, seed: int, folds: int = FOLDS) -> Iterator[tuple[list[Example], ...]]:
+    """(training, test) pairs of one word's examples, split by document. None, if they are all from one document."""
     from sklearn.model_selection import GroupKFold
 
     documents = [example.document for example in examples]
-    if (folds := min(FOLDS, len(set(documents)))) < 2:
+    if (folds := min(folds, len(set(documents)))) < 2:
         return
-    for train, test in GroupKFold(folds, shuffle=True, random_state=seed).split(documents, groups=documents):
-        model = SenseModel({examples[0].use.word: WordModel.train([examples[index] for index in train])})
-        yield from (model.outcome(examples[index]) for index in test)
+    for sides in GroupKFold(folds, shuffle=True, random_state=seed).split(documents, groups=documents):
+        yield tuple([examples[index] for index in side] for side in sides)
+
+
+def cross_validate(examples: Sequence[Example], *, seed: int, folds: int = FOLDS) -> Iterator[Outcome]:
+    for training, test in word_folds(examples, seed=seed, folds=folds):
+        model = WordModel.train(training)
+        yield from (Outcome(example, model.label(example.use)) for example in test)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from classifiers.algorithms.scores import LABELS
-from corpora.records import OBJECTIVE, SENSE, SENTENCE, SUBJECTIVE, Draft
+from corpora.records import OBJECTIVE, SENSE, SENTENCE, SUBJECTIVE, Draft, Span
 from corpora.text.parse import Parse
 from lexicon.clues import POLARITIES
 from lexicon.evidence.gold import Gold
 
 EXPRESSION, POLARITY = "expression", "polarity"
+CLUE_USE = "clue-use"  # the annotation type of their predictions
 LABELS_OF = {SENTENCE: LABELS, SENSE: LABELS, EXPRESSION: LABELS, POLARITY: POLARITIES}
 
 
@@ -21,6 +22,13 @@ class Case(NamedTuple):
     first: int
     last: int
     features: Any = None  # the learner's own
+
+    def span(self, task: str, parse: Parse) -> Span:
+        return (
+            parse.sentences[self.sentence]
+            if task == SENTENCE
+            else (parse.starts[self.first], parse.ends[self.last - 1])
+        )
 
 
 @dataclass

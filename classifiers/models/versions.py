@@ -19,6 +19,8 @@ class ModelVersion(models.Model):
     parameters = models.JSONField(default=dict)
     seed = models.PositiveIntegerField()
     scores = models.JSONField(null=True, help_text="Null if there were too few labels to score it.")
+    cases = models.FileField(max_length=400, blank=True, help_text="Every case behind the scores.")
+    features = models.JSONField(default=list, help_text="The most telling ones, the strongest first.")
     notes = models.JSONField(default=list)
     file = models.FileField(
         max_length=400, help_text="JSON: the weights, the lexicon and the hashes of the texts seen."
@@ -43,6 +45,7 @@ class Evaluation(models.Model):
     model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="evaluations")
     data = models.TextField()
     scores = models.JSONField()
+    cases = models.FileField(max_length=400, blank=True, help_text="Every case behind the scores.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -59,9 +59,9 @@ def news(load):
 
 @pytest.fixture
 def rules(news, clues, train):
-    return train("rules", "sentence", "news", "--lexicon", "clues")
+    return train("rules", "sentence", "news", "--method", "rules", "--lexicon", "clues")
 
 
 @pytest.fixture
 def aware(news, clues, swsd, train):
-    return train("aware", "sentence", "news", "--lexicon", "clues", "--swsd", "swsd")
+    return train("aware", "sentence", "news", "--method", "rules", "--lexicon", "clues", "--swsd", "swsd")

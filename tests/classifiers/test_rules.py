@@ -1,6 +1,7 @@
 import pytest
 
 from classifiers.algorithms.explanation import explain_all
+from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.rules import RuleModel, evidence_of
 from classifiers.algorithms.scores import UNDECIDED
 from classifiers.algorithms.swsd import SenseModel, WordModel
@@ -19,7 +20,7 @@ def verdicts(*sentences):
 
 def explained(text, senses=SENSES, clues=CLUES, sentences=None):
     parse = parsed(text, sentences)
-    return explain_all(text, parse.sentences, RuleModel(clues, senses).annotate(parse))
+    return explain_all(text, parse.sentences, RuleModel(Resources(clues, senses=senses)).annotate(parse))
 
 
 @pytest.mark.parametrize(

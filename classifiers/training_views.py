@@ -1,0 +1,43 @@
+"""The pages that train a model, and that try one on a pasted text."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+
+from classifiers.applying import classify_texts
+from classifiers.forms import PasteForm, RuleTrainingForm, SenseTrainingForm
+from classifiers.training import training_order
+from classifiers.versions import version_named
+from subjsite.accounts.access import fetch_project
+from subjsite.accounts.models import Role
+from subjsite.jobs.models import Job
+from subjsite.jobs.queueing import enqueue
+from subjsite.pages import SignedIn, bound, project_page, refusals_shown, submit
+
+TRAINING_FORMS = {form.task: form for form in (SenseTrainingForm, RuleTrainingForm)}
+
+
+def train(request: SignedIn, slug: str, task: str) -> HttpResponse:
+    project = fetch_project(request.user, slug, Role.CURATOR)
+    if task not in TRAINING_FORMS:
+        raise Http404
+
+    def start(**choices: Any) -> Job:
+        return enqueue(training_order(project, task=task, **choices), project=project, user=request.user)
+
+    form = bound(TRAINING_FORMS[task], request, project=project)
+    return submit(form, start) or project_page(request, "classifiers/train.html", project, form=form)
+
+
+def paste(request: SignedIn, slug: str) -> HttpResponse:
+    project = fetch_project(request.user, slug)
+    names = [str(version) for version in project.model_versions.order_by("-task", "-pk")]  # sentence models first
+    form = bound(PasteForm, request, models=names, initial={"model": request.GET.get("model")})
+    sentences = None
+    if form.is_valid():
+        with refusals_shown(request):
+            version = version_named(project, form.cleaned_data["model"])
+            [sentences] = classify_texts(version, [(form.cleaned_data["text"], None)])
+    return project_page(
+        request, "classifiers/paste.html", project, form=form, has_models=bool(names), sentences=sentences
+    )
