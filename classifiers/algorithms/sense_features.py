@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from corpora.text.parse import Parse
 
@@ -66,3 +69,20 @@ def select_keywords(uses: Sequence[Use], labels: Sequence[str]) -> list[str]:
         ]
         keywords += [word for _, word in sorted(telling)[:MAX_KEYWORDS]]
     return keywords
+
+
+class Columns:
+    """The features of some training uses, with the keywords that their labels select, as the columns of a matrix."""
+
+    def __init__(self, uses: Sequence[Use], labels: Sequence[str]) -> None:
+        self.keywords = select_keywords(uses, labels)
+        self.names = sorted({*chain(*(use.features for use in uses)), *(f"SK={word}" for word in self.keywords)})
+        self._places = {name: place for place, name in enumerate(self.names)}
+
+    def matrix(self, uses: Sequence[Use]) -> Any:
+        """A row of 0 and 1 for each use, with the 32-bit indexes that libsvm needs."""
+        from scipy.sparse import csr_matrix
+
+        rows = [sorted(self._places[f] for f in use.with_keywords(self.keywords) if f in self._places) for use in uses]
+        ends = list(accumulate(map(len, rows), initial=0))
+        return csr_matrix((np.ones(ends[-1]), list(chain(*rows)), ends), shape=(len(rows), len(self.names)))

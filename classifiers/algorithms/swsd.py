@@ -20,6 +20,8 @@ class Example(NamedTuple):
     key: str = ""  # its fine sense, or several in order with spaces between; empty if the tag gives none
     by_model: bool = False  # the label comes from a model-labelled sense
     place: tuple[int, int, int] = (0, 0, 0)  # its document's id, and its start and end
+    pos: str = ""  # its part of speech, if the tag gives one
+    corpus: str = ""
 
 
 class Outcome(NamedTuple):
@@ -111,3 +113,9 @@ def cross_validate(examples: Sequence[Example], *, seed: int, folds: int = FOLDS
     for training, test in word_folds(examples, seed=seed, folds=folds):
         model = WordModel.train(training)
         yield from (Outcome(example, model.label(example.use)) for example in test)
+
+
+def origin_notes(examples: Sequence[Example]) -> list[str]:
+    if not (count := sum(example.by_model for example in examples)):
+        return []
+    return [f"{count:,} of the {len(examples):,} labels are model-labelled: they come from the starter's sense labels."]
