@@ -4,17 +4,13 @@ import argparse
 import os
 import re
 import resource
-import shutil
-import sys
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 from typing import Any
 
 import django
 
-from benchmarks.quality import LEXICON, figure, import_mpqa, manage
+from benchmarks.quality import LEXICON, figure, import_mpqa, manage, own_home
 from classifiers.algorithms.scores import interval
 
 TOPS = (20, 100, 500, 1000)
@@ -90,16 +86,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ready", nargs="?", help="a data folder with bench/bbc and bench/mpqa, which is copied")
     ready = parser.parse_args().ready
-    if not (folder := os.environ.get("SUBJSITE_TEST_DATA")):
-        sys.exit("Set SUBJSITE_TEST_DATA to the folder with the research data.")
-    with tempfile.TemporaryDirectory() as temporary:
-        data, scratch = Path(folder), Path(temporary)
-        os.environ["SUBJSITE_HOME"] = str(scratch / "home")
-        for name in ("DATABASE_URL", "REDIS_URL"):  # or the commands would write to a live site
-            os.environ.pop(name, None)
-        if ready:
-            shutil.copytree(ready, scratch / "home")
-        else:
+    with own_home(ready) as (data, scratch):
+        if not ready:
             import_mpqa(data, scratch)
             manage("import_corpus", "bench/bbc", data / "text/bbc-news.zip", "--no-analyse")
         compare(known := set(re.findall(r"word1=(\S+)", (data / LEXICON).read_text())))

@@ -1,10 +1,13 @@
-"""Print the figures of docs/methods.md. SUBJSITE_TEST_DATA names the folder with the research data."""
+"""Print the figures of docs/methods.md and docs/lexicons.md, from the research data in SUBJSITE_TEST_DATA."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -51,6 +54,13 @@ def rules(data: Path) -> None:
         show(f"Rules, {lexicon} lexicon", manage("train", "bench/rules", "--task", "sentence", *options)["scores"])
 
 
+def coverage() -> None:
+    report = manage("lexicon_report", "bench/mpqa", "--corpus", "mpqa", "--subset", "reported")
+    print("Coverage and false hits, mpqa lexicon:")
+    for name in ("coverage", "false_hits", "most_frequent"):
+        print(f"  {name}: {json.dumps(report[name])}")
+
+
 def swsd(scratch: Path) -> None:
     records = (
         {"name": record.name, "text": record.text, "annotations": [tag.as_span() for tag in record.annotations]}
@@ -63,14 +73,23 @@ def swsd(scratch: Path) -> None:
     print(*result["warnings"], sep="\n")
 
 
-def main() -> None:
+@contextmanager
+def own_home(ready: str | None = None) -> Iterator[tuple[Path, Path]]:
+    """Give the commands a temporary data folder, empty or a copy of `ready`. Yields the research data and scratch."""
     if not (folder := os.environ.get("SUBJSITE_TEST_DATA")):
         sys.exit("Set SUBJSITE_TEST_DATA to the folder with the research data.")
     with tempfile.TemporaryDirectory() as temporary:
-        data, scratch = Path(folder), Path(temporary)
+        scratch = Path(temporary)
         os.environ["SUBJSITE_HOME"] = str(scratch / "home")
         for name in ("DATABASE_URL", "REDIS_URL"):  # or the commands would write to a live site
             os.environ.pop(name, None)
+        if ready:
+            shutil.copytree(ready, scratch / "home")
+        yield Path(folder), scratch
+
+
+def main() -> None:
+    with own_home() as (data, scratch):
         import_mpqa(data, scratch)
         rules(data)
         swsd(scratch)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from classifiers import scoring
 from classifiers.cases import store_cases
 from classifiers.fitting import train_learner, train_senses
 from classifiers.texts import labelled_texts
 from classifiers.versions import DEFAULT, METHODS, RULES, check_task, store_version, version_named
+from corpora.models import Document
 from corpora.records import SENSE, SENTENCE
 from corpora.reference import Reference
 from corpora.selection import Selection
@@ -41,8 +44,7 @@ def training_order(
         raise Refusal(f"There is no task “{task}”. Choose from: {', '.join(METHODS)}.", field="task")
     if method not in (methods := [DEFAULT, *METHODS[task]]):
         raise Refusal(f"The {task} task has no method “{method}”. Choose from: {', '.join(methods)}.", field="method")
-    if not 0 <= seed < 2**31:
-        raise Refusal(f"The seed must be from 0 to {2**31 - 1}.", field="seed")
+    check_seed(seed)
     check_task(project, name, task)
     selection = Selection.named(project, **choice)
     if selection.split in HELD_OUT:
@@ -60,12 +62,25 @@ def training_order(
     return Order(train, f"Train the {task} model {name}", params)
 
 
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**31:
+        raise Refusal(f"The seed must be from 0 to {2**31 - 1}.", field="seed")
+
+
+def without_held_out(selection: Selection, reference: Reference) -> QuerySet[Document]:
+    """Without the dev and test splits, unless the selection names its split."""
+    documents = selection.documents()
+    if selection.split:
+        return documents
+    reference.left_out["documents in the dev and test splits"] = documents.filter(split__in=HELD_OUT).count()
+    return documents.exclude(split__in=HELD_OUT)
+
+
 @job_kind("train")
 def train(run: Run) -> None:
     params, selection = run.params, Selection(**run.params["selection"])
-    reference, documents = Reference(selection.corpora), selection.documents()
-    reference.left_out["documents in the dev and test splits"] = documents.filter(split__in=HELD_OUT).count()
-    documents = documents.exclude(split__in=HELD_OUT)
+    reference = Reference(selection.corpora)
+    documents = without_held_out(selection, reference)
     task, method, chosen = params["task"], params["method"], ""
     if method == DEFAULT:
         method = next(iter(METHODS[task]))

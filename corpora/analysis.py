@@ -37,13 +37,13 @@ def analyse(run: Run) -> None:
         result["summary"] = f"{counted(result['documents'], 'document')} analysed."
 
 
-def ensure_analysed(run: Run, *parts: QuerySet[Document], until: float) -> None:
+def ensure_analysed(run: Run, *parts: QuerySet[Document], until: float, step: str = "Analysing the text") -> None:
     def orders() -> Iterator[Order]:
         for documents in parts:
             for ids in batches_of(documents.filter(analysis=None), BATCH_CHARACTERS):
                 yield Order(analyse_batch, params={"documents": ids})
 
-    run.delegate("Analysing the text", orders, until=until)
+    run.delegate(step, orders, until=until)
 
 
 @job_kind("analyse-batch")
