@@ -17,7 +17,7 @@ from lexicon.models import Entry, Lexicon, SetMember
 from lexicon.word_classes import LEAKED, role_of
 from subjsite.jobs.running import Run
 
-TOPIC_KEYS = ("topic", "subset_topic")
+TOPIC_KEYS = ("subset_topic", "topic")  # MPQA has both, and the first is the one that Wilson et al. (2005) use
 
 
 def topic_of(document: Document) -> str:

@@ -31,8 +31,8 @@ METHODS: dict[str, dict[str, str]] = {
         RULES: "rules.RuleModel",
     },
     SENSE: {PAPER: "swsd.SenseModel"},
-    EXPRESSION: {},
-    POLARITY: {},
+    EXPRESSION: {PAPER: "contextual.learners.ExpressionLearner"},
+    POLARITY: {PAPER: "contextual.learners.PolarityLearner"},
 }
 
 
