@@ -8,7 +8,7 @@ from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet
 from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.sentences.batch import Batch, classes_of
 from classifiers.algorithms.sentences.features import FEATURE_SETS, MANUAL, SUBJNOUN, Norms, cases_of
-from classifiers.algorithms.sentences.odds import Column, Odds, answers_of
+from classifiers.algorithms.sentences.odds import Column, Mask, Odds, answers_of
 from classifiers.algorithms.sentences.sets import WordSets
 from classifiers.algorithms.tasks import Case
 from corpora.records import SENTENCE
@@ -31,6 +31,14 @@ def chosen_sets(features: Sequence[str]) -> list[str]:
     return [name for name in FEATURE_SETS if name in wanted or not wanted]
 
 
+def check_classes(subjective: Mask, objective: Mask) -> None:
+    if not (subjective.any() and objective.any()):
+        raise Refusal(
+            f"The training documents have {counted(subjective.sum(), 'subjective sentence')} and "
+            f"{counted(objective.sum(), 'objective one')}. Label sentences of both kinds, in several documents."
+        )
+
+
 class NaiveBayes(Learner):
     task = SENTENCE
     _norms: Norms
@@ -51,9 +59,9 @@ class NaiveBayes(Learner):
 
     def notes(self) -> list[str]:
         lacking = self.lacking()
-        return [
-            f"It has no {FEATURE_SETS[name]} features. {lacking[name]}" for name in self.features if name in lacking
-        ]
+        absent = [name for name in self.features if name in lacking]
+        notes = [f"Trained without {FEATURE_SETS[name]} features. {lacking[name]}" for name in absent]
+        return notes + (self.sets.noun_notes() if SUBJNOUN in self.features else [])
 
     def cases(self, parse: Parse, topic: str = "") -> list[Case]:
         return cases_of(parse, self.sets)
@@ -62,11 +70,7 @@ class NaiveBayes(Learner):
         if set(self.features) <= self.lacking().keys():
             raise Refusal(" ".join(self.lacking()[name] for name in self.features), field="features")
         subjective, objective = classes_of(sheets)
-        if not (subjective.any() and objective.any()):
-            raise Refusal(
-                f"The training documents have {counted(subjective.sum(), 'subjective sentence')} and "
-                f"{counted(objective.sum(), 'objective one')}. Label sentences of both kinds, in several documents."
-            )
+        check_classes(subjective, objective)
         batch = Batch(sheet.cases for sheet in sheets)
         self._norms = Norms.train(batch, subjective, objective)
         self._odds = Odds.train(self._columns(batch), subjective, objective)

@@ -41,8 +41,9 @@ class Odds(NamedTuple):
         weights = {}
         for name, values, codes in columns:
             yes, no = (np.bincount(codes[rows], minlength=len(values)) + 1 for rows in (subjective, objective))
-            # A value that training never met says nothing. Smoothing alone would give it to the smaller class.
-            ratios = np.where(yes + no > 2, np.log(yes / yes.sum() / (no / no.sum())), 0)
+            # A value that training never met, or met always, says nothing. Smoothing alone would give it to a class.
+            met = yes + no > 2
+            ratios = np.where(met & (met.sum() > 1), np.log(yes / yes.sum() / (no / no.sum())), 0)
             weights[name] = dict(zip(values, ratios.tolist(), strict=True))
         return cls(prior_of(subjective, objective), weights)
 

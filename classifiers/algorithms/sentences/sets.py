@@ -7,6 +7,7 @@ from classifiers.algorithms.resources import Resources
 from corpora.text.parse import Parse
 from lexicon.clues import STRONG, WEAK, Clue, Match, Matcher, Word
 from lexicon.word_classes import BOOTSTRAPPED, MANUAL, role_of
+from subjsite.wording import listed
 
 ALGORITHMS = {"basilisk": "BA", "metaboot": "MB", "hybrid": "Hybrid"}
 
@@ -38,6 +39,13 @@ class WordSets:
             for clue in members:
                 self._names[clue.words].add(name)
         self._matcher = Matcher(Clue(words, WEAK) for words in self._names)
+
+    def noun_notes(self) -> list[str]:
+        hybrid = any(name.startswith(ALGORITHMS["hybrid"]) for name in self.nouns)
+        origin = (
+            " The Hybrid ones come from a bootstrapping method that the 2003 paper does not have." if hybrid else ""
+        )
+        return [f"The SubjNoun sets are {listed(self.nouns)}.{origin}"] if self.nouns else []
 
     def found(self, parse: Parse) -> Iterator[list[tuple[Match, set[str]]]]:
         """For each sentence, the spans that are in any set, with the names of their sets."""
