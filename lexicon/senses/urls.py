@@ -7,7 +7,7 @@ urlpatterns = [
     path("projects/<str:slug>/senses/resources/", views.add_resource, name="add-sense-resource"),
     path("projects/<str:slug>/senses/word/", views.word, name="word-senses"),
     path("projects/<str:slug>/senses/panel/", views.panel, name="word-senses-panel"),
-    path("projects/<str:slug>/senses/label/", views.label, name="label-sense"),
+    path("projects/<str:slug>/senses/said/", views.said, name="sense-said"),
     path("projects/<str:slug>/senses/agreement/", views.agreement, name="sense-agreement"),
     path("corpora/<int:pk>/senses/", views.collapsed, name="corpus-senses"),
 ]

@@ -19,7 +19,7 @@ from lexicon.senses.forms import ImportForm
 from lexicon.senses.labelling import on_senses
 from lexicon.senses.names import LABELS, Name, as_lemma
 from lexicon.senses.resources import SEMCOR, resource_order, wordnet
-from lexicon.senses.showing import STATUSES, give_label, sense_named, senses_of, word_rows
+from lexicon.senses.showing import STATUSES, sense_named, senses_of, word_rows
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.errors import Refusal
@@ -86,13 +86,12 @@ def panel(request: SignedIn, slug: str) -> HttpResponse:
     return project_page(request, "senses/_panel.html", project, word=lemma, senses=senses, has_wordnet=bool(wordnet()))
 
 
-@require_POST
-def label(request: SignedIn, slug: str) -> HttpResponse:
-    gold, posted = "gold" in request.POST, request.POST
+def said(request: SignedIn, slug: str) -> HttpResponse:
+    """What stands beside a sense, once the page has saved a label for it."""
+    gold = bool(request.GET.get("gold"))
     project = fetch_project(request.user, slug, Role.CURATOR if gold else Role.ANNOTATOR)
-    name = Name.of(posted.get("key", ""), posted.get("word", ""))
     try:
-        sense = give_label(project, request.user, name, posted.get("label", ""), gold=gold)
+        sense = sense_named(project, request.user, Name.of(request.GET.get("key", ""), request.GET.get("word", "")))
     except Refusal as refusal:
         return HttpResponse(str(refusal), "text/plain; charset=utf-8", status=400)
     return render(request, "senses/_said.html", {"sense": sense, "gold": gold})

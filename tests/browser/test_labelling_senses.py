@@ -23,9 +23,11 @@ def test_keys_label_senses_and_gold_settles_a_dispute(site, open_page):
     page.wait_for_load_state("networkidle")
     expect(second).not_to_contain_text("cleo")
 
-    page.route("**/label/", lambda route: route.abort(), times=1)
+    page.route("**/labels/", lambda route: route.abort(), times=1)
     second.get_by_role("button", name="both").click()
-    expect(second).to_contain_text("Not saved")
+    expect(page.locator("#fault")).to_contain_text("Not saved yet")
+    expect(second).to_contain_text("cleo: B")
+    expect(page.locator("#fault")).to_be_hidden()
     press(page, "s n")
     expect(page.get_by_role("heading", level=1)).not_to_contain_text("interest")
 

@@ -1,9 +1,13 @@
-// Labelling senses with one key each. A key moves on at once, and htmx saves behind it.
+// Labelling senses with one key each. A key moves on at once, and the outbox saves behind it.
 import { byId, isTyping } from "./dom.js";
+import { Outbox, reasonOf } from "./outbox.js";
 
 const senses = [...document.querySelectorAll(".sense[tabindex]")];
 const labelOf = (sense) => sense.querySelector("[data-label]")?.dataset.label;
-const saving = () => document.querySelector(".htmx-request");
+const outbox = new Outbox(() => {
+  Object.assign(byId("fault"), { hidden: !outbox.fault, textContent: `Not saved yet. ${outbox.fault} Trying again…` });
+  leaveOnceSaved();
+});
 let current;
 let leaving = false;
 
@@ -23,7 +27,7 @@ function showLabel(sense) {
 }
 
 function leaveOnceSaved() {
-  if (!leaving || saving()) return;
+  if (!leaving || outbox.unsaved) return;
   leaving = false;
   byId("following")?.click();
 }
@@ -37,19 +41,22 @@ function act(key) {
   leaveOnceSaved();
 }
 
+function give(sense, label) {
+  const { key, word, gold, said } = sense.dataset;
+  outbox.add(async () => {
+    const answer = await outbox.insist("POST", byId("labelling").dataset.labels, { key, word, label, gold: Boolean(gold) });
+    const shown = sense.querySelector(".said");
+    sense.classList.toggle("unsaved", answer.status !== 200);
+    if (answer.status === 200) htmx.ajax("GET", said, { source: shown, target: shown });
+    else shown.textContent = `Not saved. ${reasonOf(answer)}`;
+  });
+}
+
 for (const sense of senses) {
   showLabel(sense);
   sense.addEventListener("focusin", () => choose(sense));
-  sense.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    // A session that has ended is answered with the sign-in page.
-    if (new URL(detail.xhr.responseURL).pathname !== detail.pathInfo.requestPath) Object.assign(detail, { shouldSwap: false, isError: true });
-  });
-  sense.addEventListener("htmx:afterRequest", ({ detail }) => {
-    sense.classList.toggle("unsaved", !detail.successful);
-    if (!detail.successful) sense.querySelector(".said").textContent = "Not saved. Try again, or reload the page.";
-    showLabel(sense);
-    setTimeout(leaveOnceSaved);
-  });
+  sense.addEventListener("htmx:afterSwap", () => showLabel(sense));
+  for (const button of sense.querySelectorAll("button")) button.onclick = () => give(sense, button.value);
 }
 
 addEventListener("keydown", (event) => {
@@ -58,5 +65,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat || "jk".includes(key)) act(key);
 });
-addEventListener("beforeunload", (event) => (saving() || document.querySelector(".unsaved")) && event.preventDefault());
+addEventListener("beforeunload", (event) => document.querySelector(".unsaved") && event.preventDefault());
 choose(senses.find((sense) => !labelOf(sense)) ?? senses[0]);

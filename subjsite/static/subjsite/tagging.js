@@ -1,34 +1,32 @@
 // Tagging a word's uses with one key each. A key moves on at once, and the saves follow in order.
 import { byId, element, isTyping } from "./dom.js";
-import { call, randomKey } from "./editor/api.js";
+import { randomKey } from "./editor/api.js";
+import { Outbox, reasonOf } from "./outbox.js";
 
 const REORDER_AFTER = 5;
 const AHEAD = 30;
 const SHOWN = 10;
-const RETRY_MS = 2000;
 const SKIPPED = "skipped";
 const REFUSED = "not saved";
 
 const { search, uses, tagged, total } = JSON.parse(byId("tagging").textContent);
 const decisions = []; // {use, label, annotation}
+const outbox = new Outbox(draw);
 let waiting = uses;
-let saves = Promise.resolve();
-let unsaved = 0;
 let sinceReorder = 0;
 let reordering = false;
 let exhausted = uses.length === total - tagged;
-const troubles = { unsent: "", refused: "" };
+let refused = "";
 
 const placeOf = ({ document, start, end }) => `${document}-${start}-${end}`;
 const untagged = () => decisions.filter(({ label }) => label === SKIPPED || label === REFUSED).length;
 const taggedSoFar = () => tagged + decisions.length - untagged();
-const reasonOf = ({ body }) => body.detail ?? Object.values(body).flat().join(" ");
 
 function decide(label) {
   if (!waiting.length) return;
   const decision = { use: waiting.shift(), label };
   decisions.push(decision);
-  if (label !== SKIPPED) inTurn(() => save(decision));
+  if (label !== SKIPPED) outbox.add(() => save(decision));
   if (++sinceReorder >= REORDER_AFTER) reorder();
 }
 
@@ -36,54 +34,34 @@ function undo() {
   const decision = decisions.pop();
   if (!decision) return;
   waiting.unshift(decision.use);
-  if (decision.label !== SKIPPED) inTurn(() => remove(decision));
-}
-
-function inTurn(write) {
-  unsaved++;
-  saves = saves.then(write).then(() => {
-    unsaved--;
-    draw();
-  });
+  if (decision.label !== SKIPPED) outbox.add(() => remove(decision));
 }
 
 async function save(decision) {
   const { document, start, end, match, name } = decision.use;
   const tag = { type: "sense", start, end, attributes: { subjectivity: decision.label }, request_key: randomKey() };
-  const answer = await insist("POST", `documents/${document}/annotations/`, tag);
+  const answer = await outbox.insist("POST", `documents/${document}/annotations/`, tag);
   if (answer.status === 201) decision.annotation = answer.body;
   else {
     decision.label = REFUSED;
-    troubles.refused = `The tag of “${match}” in ${name} was not saved. ${reasonOf(answer)}`;
+    refused = `The tag of “${match}” in ${name} was not saved. ${reasonOf(answer)}`;
   }
 }
 
 async function remove({ use, annotation }) {
   if (!annotation) return;
-  const answer = await insist("DELETE", `annotations/${annotation.id}/?revision=${annotation.revision}`);
+  const answer = await outbox.insist("DELETE", `annotations/${annotation.id}/?revision=${annotation.revision}`);
   if (answer.status === 204 || answer.status === 404) return;
   waiting = waiting.filter((other) => other !== use);
-  troubles.refused = `The tag of “${use.match}” in ${use.name} was not undone. ${reasonOf(answer)}`;
-}
-
-/** Repeat a request until the server has decided on it. The user may have to sign in again in another tab. */
-async function insist(...request) {
-  for (;;) {
-    const answer = await call(...request);
-    const undecided = [0, 401, 403, 429].includes(answer.status) || answer.status >= 500;
-    troubles.unsent = undecided ? `${reasonOf(answer)} Trying again…` : "";
-    if (!undecided) return answer;
-    draw();
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
+  refused = `The tag of “${use.match}” in ${use.name} was not undone. ${reasonOf(answer)}`;
 }
 
 /** Fetch the order that the saved tags give. The use that is on show stays. */
 async function reorder() {
   if (reordering) return;
   [reordering, sinceReorder] = [true, 0];
-  await saves;
-  const answer = await insist("GET", `${search}&page_size=${AHEAD + untagged()}`);
+  await outbox.drained;
+  const answer = await outbox.insist("GET", `${search}&page_size=${AHEAD + untagged()}`);
   if (answer.status === 200) {
     const kept = waiting.slice(0, 1);
     const seen = new Set([...decisions.map(({ use }) => use), ...kept].map(placeOf));
@@ -92,7 +70,7 @@ async function reorder() {
     exhausted = !answer.body.next || (!waiting.length && !sinceReorder);
   } else {
     exhausted = true;
-    troubles.refused = `No more uses could be fetched. ${reasonOf(answer)}`;
+    refused = `No more uses could be fetched. ${reasonOf(answer)}`;
   }
   reordering = false;
   draw();
@@ -103,8 +81,8 @@ function draw() {
   if (!use && !exhausted) reorder();
   drawUse(use);
   setText("progress", `${taggedSoFar().toLocaleString("en")} of ${total.toLocaleString("en")} tagged`);
-  setText("save-state", unsaved ? `${unsaved} unsaved` : "Saved");
-  setText("trouble", `${troubles.refused} ${troubles.unsent}`.trim());
+  setText("save-state", outbox.unsaved ? `${outbox.unsaved} unsaved` : "Saved");
+  setText("trouble", `${refused} ${outbox.fault && `${outbox.fault} Trying again…`}`.trim());
   byId("trouble").hidden = !byId("trouble").textContent;
   byId("decided").replaceChildren(...decisions.slice(-SHOWN).reverse().map(row));
 }
@@ -149,6 +127,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   act(key);
 });
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 for (const button of document.querySelectorAll("button[data-key]")) button.onclick = () => act(button.dataset.key);
 draw();

@@ -1,15 +1,15 @@
 // Judging a run's words by keyboard. The page moves on at once, and the outbox saves behind it.
 import { byId, element, isTyping } from "../dom.js";
 import { call } from "../editor/api.js";
+import { Outbox, reasonOf } from "../outbox.js";
 import { linesOf, showEvidence } from "./evidence.js";
-import { Outbox, reason } from "./outbox.js";
 
 const AHEAD = 20;
 const PREFETCHED = 2;
 const SHOWN_VERDICTS = 5;
 const page = byId("review").dataset;
 const verdicts = `projects/${page.project}/word-verdicts/`;
-const outbox = new Outbox(() => (outbox.waiting.length ? draw() : load()));
+const outbox = new Outbox(() => (outbox.unsaved ? draw() : load()));
 const skipped = new Set();
 
 let words = []; // the first is on show
@@ -17,6 +17,7 @@ let steps = []; // what undo takes back: {candidate, before}, or {candidate} for
 let counts;
 let askingPolarity = false;
 let loadFault = "";
+let refused = "";
 let turn = 0; // an answer to a request from before the latest key press is out of date
 
 /** Fetch the next words, which a hybrid run has ordered anew. The word on show stays. */
@@ -28,7 +29,7 @@ async function load() {
   draw();
   const { status, body } = await call("GET", `bootstrap-runs/${page.run}/review/?${query}`);
   if (asked !== turn) return;
-  loadFault = status === 200 ? "" : reason(body);
+  loadFault = status === 200 ? "" : reasonOf({ body });
   if (!loadFault) {
     if (!counts) steps = body.recent.map((candidate) => ({ candidate, before: { value: "", polarity: "" } }));
     counts = body;
@@ -41,8 +42,13 @@ function save(candidate, verdict) {
   counts.judged += Boolean(verdict.value) - Boolean(candidate.value);
   const { word, pos } = Object.assign(candidate, verdict);
   turn++;
-  if (verdict.value) outbox.add("PUT", verdicts, { word, pos, run: Number(page.run), ...verdict });
-  else outbox.add("DELETE", `${verdicts}?${new URLSearchParams({ word, pos })}`);
+  const request = verdict.value
+    ? ["PUT", verdicts, { word, pos, run: Number(page.run), ...verdict }]
+    : ["DELETE", `${verdicts}?${new URLSearchParams({ word, pos })}`];
+  outbox.add(async () => {
+    const answer = await outbox.insist(...request);
+    if (answer.status !== 204) refused = `Your verdict on “${word}” was refused. ${reasonOf(answer)}`;
+  });
 }
 
 function judge(value) {
@@ -66,7 +72,7 @@ function skip() {
     skipped.add(candidate.rank);
   }
   askingPolarity = false;
-  if (!outbox.waiting.length && words.length < AHEAD / 2) load();
+  if (!outbox.unsaved && words.length < AHEAD / 2) load();
 }
 
 function undo() {
@@ -80,7 +86,7 @@ function undo() {
 function unskip() {
   skipped.clear();
   steps = steps.filter(({ before }) => before);
-  if (!outbox.waiting.length) load();
+  if (!outbox.unsaved) load();
 }
 
 function draw() {
@@ -115,15 +121,20 @@ function draw() {
 }
 
 function drawSaving() {
-  const state = outbox.fault ? "Not saved" : outbox.waiting.length ? "Saving" : counts ? "Saved" : "Loading";
-  Object.assign(byId("save-state"), { textContent: state, className: outbox.fault ? "badge failed" : "badge" });
-  byId("fault").hidden = !outbox.fault && !loadFault;
+  const failed = outbox.fault || refused;
+  const state = failed ? "Not saved" : outbox.unsaved ? "Saving" : counts ? "Saved" : "Loading";
+  Object.assign(byId("save-state"), { textContent: state, className: failed ? "badge failed" : "badge" });
+  byId("fault").hidden = !failed && !loadFault;
   byId("fault").firstChild.textContent = outbox.fault
     ? `Your latest verdicts are not saved. ${outbox.fault} They are kept while this page stays open.`
-    : `The next words could not be fetched. ${loadFault}`;
+    : refused || `The next words could not be fetched. ${loadFault}`;
 }
 
-const retry = () => (outbox.waiting.length ? outbox.send() : load());
+function retry() {
+  refused = "";
+  if (outbox.unsaved) outbox.retry();
+  else load();
+}
 
 byId("review").addEventListener("click", ({ target }) => {
   const button = target.closest("button");
