@@ -10,6 +10,7 @@ from classifiers.versions import version_named
 from corpora.analysis import analysis_order
 from corpora.formats.report import Report
 from corpora.importing import discard_staged, import_records
+from corpora.text.download import encoder_folder
 from lexicon.bootstrapping.ordering import bootstrap_order
 from subjsite.accounts.projects import create_project
 from subjsite.demo.addresses import addresses
@@ -56,16 +57,25 @@ def demo(run: Run) -> None:
     run.delegate(
         "Bootstrapping nouns and training SWSD",
         lambda: [
-            bootstrap_order(project, corpora=corpora, seeds=SEEDS, words=100),
+            bootstrap_order(project, corpora=corpora, seeds=SEEDS, words=100, method=_method(run)),
             training_order(project, name="swsd", task="sense", corpora=corpora),
         ],
         until=0.8,
     )
-    rules = {"name": "rules", "task": "sentence", "swsd": "swsd", "corpora": corpora}
+    rules = {"name": "rules", "task": "sentence", "method": "rules", "swsd": "swsd", "corpora": corpora}
     run.delegate("Building the rules", lambda: [training_order(project, **rules)], until=0.85)  # type: ignore[arg-type]
     run.delegate("Classifying", lambda: [classifying_order(version_named(project, "rules"), corpora=corpora)], until=1)
     with run.finishing() as result:
         result.update(summary="The demo is ready.", page=["overview", project.slug])
+
+
+def _method(run: Run) -> str:
+    try:
+        encoder_folder()
+    except Refusal as refusal:
+        run.log(f"{refusal} The demo uses Basilisk, which works without it.")
+        return "basilisk"
+    return "hybrid"
 
 
 @job_kind("import-addresses", queue=Queue.SHORT, discard=discard_staged)
