@@ -1,15 +1,16 @@
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classifiers import prediction_api
-from classifiers.applying import MAX_PASTED, classify_texts, classifying_order, with_counts
+from classifiers.applying import MAX_PASTED, Unstored, classify_texts, classifying_order, with_counts
+from classifiers.deleting import delete_version
 from classifiers.evaluating import evaluation_order
 from classifiers.models import Application, Evaluation, ModelVersion
-from classifiers.training import training_order
-from classifiers.versions import METHODS
+from classifiers.training import FEATURES_HELP, training_order
+from classifiers.versions import DEFAULT, METHODS, METHODS_HELP
 from corpora.api.corpora import SelectionSerializer
 from corpora.models import Layer
 from subjsite.accounts.access import fetch, fetch_project
@@ -39,9 +40,12 @@ class TrainingSerializer(SelectionSerializer):
     project = serializers.CharField(help_text="The project's slug.")
     name = serializers.CharField()
     task = serializers.ChoiceField(list(METHODS))
-    method = serializers.CharField(default="default")
+    method = serializers.CharField(default=DEFAULT, help_text=METHODS_HELP)
     lexicons = serializers.ListField(child=serializers.CharField(), max_length=100, default=list, help_text="Names.")
     swsd = serializers.CharField(default="", allow_blank=True, help_text="A sense model: NAME or NAME@VERSION.")
+    features = serializers.ListField(
+        child=serializers.CharField(), max_length=100, default=list, help_text=FEATURES_HELP
+    )
     seed = serializers.IntegerField(default=0)
 
 
@@ -89,6 +93,11 @@ class OneModel(Detail):
     queryset = VERSIONS
     serializer_class = VersionSerializer
 
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete this version, with its evaluations and its layers of predictions."""
+        delete_version(fetch(self.user, ModelVersion, Role.CURATOR, pk=pk))
+        return Response(status=204)
+
 
 class Evaluations(Endpoint):
     """Score the model on labelled texts that it did not see in training."""
@@ -121,7 +130,7 @@ class Classify(Endpoint):
     def post(self, request: Request, pk: int) -> Response:
         """Classify a text at once, and store nothing."""
         version = fetch(self.user, ModelVersion, pk=pk)
-        [sentences] = classify_texts(version, [(self.body(TextSerializer)["text"], None)])
+        [sentences] = classify_texts(version, [Unstored(self.body(TextSerializer)["text"])])
         return Response({"sentences": [sentence.as_data() for sentence in sentences]})
 
 
@@ -132,4 +141,6 @@ urlpatterns = [
     path("models/<int:pk>/applications/", Applications.as_view()),
     path("models/<int:pk>/classify/", Classify.as_view()),
     *prediction_api.urlpatterns,
+    path("", include("classifiers.reports.api")),
+    path("", include("classifiers.experiments.api")),
 ]

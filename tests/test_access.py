@@ -25,6 +25,7 @@ LINES = (line.split() for line in Path(__file__).with_name("routes.txt").read_te
 LEAST = {words[0]: dict(word.split(":") for word in words[1:]) for words in LINES if words and words[0] != "#"}
 pytestmark = pytest.mark.starter
 SECRET = "Xylophones"  # in the names and texts of the project, and never to be seen by an outsider
+NO_TABLES = {"parameters": {"documents": 0, "clues": 0, "lexicons": []}, "tables": [], "notes": []}
 
 
 def routes(patterns=None, prefix=""):
@@ -65,6 +66,8 @@ def world(project, load, command, manager, colleague):
         "bootstrap-runs": run,
         "seed-suggestions": project.seed_suggestions.create(sentences=1, subjective=1, nouns=[], labels_seen=[]).pk,
         "models": model,
+        "experiments": project.experiments.create(name="riloff2003", data=SECRET, seed=0, **NO_TABLES).pk,
+        "run-experiment": "riloff2003",
         "snapshots": command("snapshot", f"lab/{SECRET}", SECRET)["snapshot"],
         "predictions": Application.objects.get().layer_id,
         "members": colleague.memberships.get().pk,
