@@ -51,7 +51,8 @@ def rules(data: Path) -> None:
     manage("import_lexicon", "bench/mpqa", data / LEXICON)
     for lexicon in ("mpqa", "starter"):
         options = ["--method", "rules", "--corpus", "mpqa", "--subset", "reported", "--lexicon", lexicon]
-        show(f"Rules, {lexicon} lexicon", manage("train", "bench/rules", "--task", "sentence", *options)["scores"])
+        rules = manage("train", "bench/rules", "--task", "sentence", "--method", "rules", *options)
+        show(f"Rules, {lexicon} lexicon", rules["scores"])
 
 
 def coverage() -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -10,7 +10,9 @@ from django.db.models import Count, Q, QuerySet
 from classifiers.algorithms.explanation import Explanation, explain, explain_all
 from classifiers.algorithms.learning import WITHOUT_SENSES
 from classifiers.algorithms.scores import LABELS, UNDECIDED
+from classifiers.algorithms.tasks import CLUE_USE, LABELS_OF, POLARITY
 from classifiers.models import Application, ModelVersion
+from classifiers.texts import topic_of
 from classifiers.versions import load
 from corpora.analysis import BATCH_CHARACTERS, parses_of
 from corpora.layers import free_layer_name
@@ -33,17 +35,31 @@ MAX_PASTED = 50_000
 CHANGED = "changed"
 # What a layer's predictions are counted and listed by.
 PREDICTIONS = {
-    **{label: Q(type__in=LABEL_TYPES, attributes__subjectivity=label) for label in LABELS},
+    **{label: Q(type__in=(*LABEL_TYPES, CLUE_USE), attributes__subjectivity=label) for label in LABELS},
+    **{label: Q(type=CLUE_USE, attributes__polarity=label) for label in LABELS_OF[POLARITY]},
     UNDECIDED: Q(type=UNDECIDED),
     CHANGED: Q(attributes__has_key=WITHOUT_SENSES),
 }
 
 
-def classify_texts(version: ModelVersion, texts: Sequence[tuple[str, list[Span] | None]]) -> list[list[Explanation]]:
-    """Classify texts, each with its sentence boundaries if it has any, and store nothing."""
+class Unstored(NamedTuple):
+    text: str
+    sentences: list[Span] | None = None  # its boundaries, if it has any
+    topic: str = ""
+
+
+def counted_for(task: str) -> list[str]:
+    """The keys of PREDICTIONS that an application of this task has counts for."""
+    return [*LABELS_OF[task], UNDECIDED, CHANGED]
+
+
+def classify_texts(version: ModelVersion, texts: Sequence[Unstored]) -> list[list[Explanation]]:
     predictor = load(version).predictor
-    parses = parse_texts([(text, segments(text, sentences)) for text, sentences in texts])
-    return [explain_all(parse.text, parse.sentences, predictor.annotate(parse)) for parse in parses]
+    parses = parse_texts([(text, segments(text, sentences)) for text, sentences, _ in texts])
+    return [
+        explain_all(parse.text, parse.sentences, predictor.annotate(parse, own.topic))
+        for own, parse in zip(texts, parses, strict=True)
+    ]
 
 
 def classifying_order(version: ModelVersion, **choice: Any) -> Order:
@@ -72,14 +88,14 @@ def classify(run: Run) -> None:
                 yield Order(classify_batch, params={"model": version.pk, "layer": layer.pk, "documents": ids})
 
     run.delegate("Classifying", orders, until=0.98)
-    counts = {layer: _counts(layer.annotations.all()) for layer in layers}
+    counts = {layer: _counts(layer.annotations.all(), version.task) for layer in layers}
     with run.finishing() as result:
         for layer in layers:
             _publish(run, version, layer, counts[layer])
-        total = {key: sum(own[key] for own in counts.values()) for key in PREDICTIONS}
+        total = {key: sum(own[key] for own in counts.values()) for key in counted_for(version.task)}
         total["documents"] = selection.documents().count()  # a sense model leaves no mark on some
         labels = (
-            ", ".join(f"{total[label]:,} {label}" for label in (*LABELS, UNDECIDED) if total[label])
+            ", ".join(f"{total[label]:,} {label}" for label in (*LABELS_OF[version.task], UNDECIDED) if total[label])
             or "nothing to label"
         )
         result.update(total, layers=[layer.name for layer in layers], page=["predictions", layers[0].pk])
@@ -90,13 +106,13 @@ def classify(run: Run) -> None:
 def classify_batch(run: Run) -> None:
     predictor, layer = load(ModelVersion.objects.get(pk=run.params["model"])).predictor, run.params["layer"]
     parses = parses_of(run.params["documents"])
-    placed = [(document.pk, layer, draft) for document, parse in parses for draft in predictor.annotate(parse)]
+    placed = [(d.pk, layer, draft) for d, parse in parses for draft in predictor.annotate(parse, topic_of(d))]
     with run.finishing():
         store_annotations(placed)
 
 
-def _counts(predictions: QuerySet[Annotation]) -> Counter[str]:
-    wanted = {name: Count("pk", filter=condition) for name, condition in PREDICTIONS.items()}
+def _counts(predictions: QuerySet[Annotation], task: str) -> Counter[str]:
+    wanted = {name: Count("pk", filter=PREDICTIONS[name]) for name in counted_for(task)}
     return Counter(predictions.aggregate(documents=Count("document", distinct=True), **wanted))
 
 
@@ -126,7 +142,8 @@ def with_counts(application: Application) -> Application:
         with transaction.atomic():
             locked = Application.objects.select_for_update().filter(pk=application.pk)
             list(locked)  # a deletion that is under way must either be counted or clear this count
-            application.counts = dict(_counts(application.layer.annotations.filter(document__deleted_at=None)))
+            predictions = application.layer.annotations.filter(document__deleted_at=None)
+            application.counts = dict(_counts(predictions, application.model.task))
             locked.update(counts=application.counts)
     return application
 
@@ -137,18 +154,18 @@ def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list
     Of overlapping sentences, that is the one that starts last.
     """
     found = [
-        (d, span)
+        (d, span, offset)
         for d, offset in places
         if (span := next((s for s in reversed(d.sentences or ()) if s[0] <= offset < s[1]), None))
     ]
     inside = Q(pk=None)
-    for document, (start, end) in found:
+    for document, (start, end), _ in found:
         inside |= Q(document=document, layer=layer, start__gte=start, end__lte=end)
     drafts = defaultdict(list)
     rows = Annotation.objects.filter(inside).order_by("start")
     for pk, kind, start, end, attributes in rows.values_list("document", "type", "start", "end", "attributes"):
         drafts[pk].append(Draft(kind, start, end, attributes))
-    return [(document, explain(document.text, span, drafts[document.pk])) for document, span in found]
+    return [(d, explain(d.text, span, drafts[d.pk]).at(offset)) for d, span, offset in found]
 
 
 def places_of(layer: Layer, shown: str) -> QuerySet[Annotation, Any]:
@@ -166,4 +183,5 @@ def explain_places(layer: Layer, places: Iterable[dict[str, Any]]) -> list[tuple
 def verdicts_at(user: User, document: Document, offset: int, names: Sequence[str]) -> list[tuple[Layer, Explanation]]:
     """What the models of these layers made of the sentence at an offset."""
     layers = Layer.objects.visible_to(user).filter(corpus=document.corpus_id, name__in=names)
-    return [(layer, why) for layer in layers for _, why in explain_stored(layer, [(document, offset)]) if why.verdict]
+    found = ((layer, why) for layer in layers for _, why in explain_stored(layer, [(document, offset)]))
+    return [(layer, why) for layer, why in found if why.verdict or why.marks]

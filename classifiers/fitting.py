@@ -9,19 +9,24 @@ from django.db.models import QuerySet
 from classifiers import scoring
 from classifiers.algorithms import swsd
 from classifiers.algorithms.learning import Feature, Learner, Sheet, cross_validate, outcomes_of
+from classifiers.algorithms.sense_wording import in_words
+from classifiers.algorithms.tasks import Text
+from classifiers.leakage import SEEDED, texts_behind
 from classifiers.scoring import Scored
 from classifiers.texts import labelled_texts, resources_of, texts_of
 from classifiers.versions import Predictor, learner_class, load, version_named
 from corpora.models import Document
-from corpora.records import SENTENCE
+from corpora.records import OBJECTIVE, SENTENCE, SUBJECTIVE
 from corpora.reference import Reference
 from lexicon.lexicons import lexicons_named
 from lexicon.senses.collapsing import UNAMBIGUOUS
 from subjsite.errors import Refusal
 from subjsite.jobs.running import Run
-from subjsite.wording import counted, listed
+from subjsite.wording import listed
 
 MIN_CASES = 10
+NO_LABELS = "It has no scores: the corpus has no labelled sentences to test it on."
+TAGGED = "documents whose text its SWSD model saw in training"
 
 
 class Trained(NamedTuple):
@@ -49,62 +54,73 @@ def train_senses(run: Run, reference: Reference, documents: QuerySet[Document]) 
         outcomes += (folded := list(swsd.cross_validate(own, seed=run.params["seed"])))
         unscored += [] if folded else [word]
     used = [example for own in by_word.values() for example in own]
-    notes = scoring.origin_notes(used)
+    notes = swsd.origin_notes(used)
     if one_label := sorted({example.use.word for example in examples} - by_word.keys()):
         notes.append(f"Left out, words whose tags all have one label: {listed(one_label, 20)}.")
     if unscored:
         notes.append(f"Trained but not scored, because their tags are all in one document: {listed(unscored, 20)}.")
     parameters, seen = {"words": len(by_word), "examples": len(used)}, frozenset(e.document for e in used)
-    return Trained(model, seen, scoring.scored_senses(outcomes), parameters, [], notes)
+    return Trained(model, seen, scoring.scored_senses(outcomes), parameters, _telling_senses(model), notes)
+
+
+def _telling_senses(model: swsd.SenseModel) -> list[Feature]:
+    weights = ((word, *pair) for word, own in model.words.items() for pair in own.weights.items())
+    return [
+        Feature(f"{word}: {in_words(name)}", SUBJECTIVE if weight > 0 else OBJECTIVE, abs(weight))
+        for word, name, weight in sorted(weights, key=lambda row: -abs(row[2]))
+    ]
 
 
 def train_learner(run: Run, reference: Reference, documents: QuerySet[Document], method: str) -> Trained:
-    """Texts that its sense model learned from are learned from here too, but never scored."""
-    project, task, names = run.job.project, run.params["task"], run.params["lexicons"]
-    senses, seen = None, frozenset[str]()
-    if name := run.params.get("swsd"):
-        senses, seen = load(version_named(project, name))
+    """The texts behind its sense model and its lexicons count as seen. They are learned from, but never scored."""
+    project, task, names, name = run.job.project, run.params["task"], run.params["lexicons"], run.params.get("swsd")
+    senses, tagged = load(version_named(project, name)) if name else (None, frozenset[str]())
     assert not isinstance(senses, Learner)
-    resources = resources_of(lexicons_named(project, names), senses)
+    resources = resources_of(lexicons := lexicons_named(project, names), senses)
     if not resources.clues:
         raise Refusal(f"There are no strong or weak clues in {listed(names)}.")
-    learner = learner_class(task, method)(resources, seed=run.params["seed"])
-    parameters = {"lexicons": names, "clues": len(resources.clues), "swsd": name}
-    if not learner.learns:
-        texts = scoring.unseen(labelled_texts(run, reference, documents, task, until=0.95), seen, reference)
-        scored = scoring.scored_outcomes(learner, outcomes_of(learner, map(learner.sheet, texts)))
-        return Trained(learner, seen, scored, parameters, [], [] if scored.scores else [NO_LABELS])
-    if learner.needs_labels:
-        texts = labelled_texts(run, reference, documents, task, until=0.5)
+    seeded, options = texts_behind(lexicons), run.params.get("options", {})
+    learner = learner_class(task, method)(resources, seed=run.params["seed"], **options)
+    parameters = {"lexicons": names, "clues": len(resources.clues), "swsd": name, **options}
+
+    def sheet_of(text: Text) -> Sheet:
+        sheet = learner.sheet(text)
+        if reason := TAGGED if text.key in tagged else SEEDED if text.key in seeded else "":
+            text.scored = False
+            reference.left_out[f"from the scores only, {reason}"] += any(sheet.truths)
+        return sheet
+
+    if learner.learns and not learner.needs_labels:
+        sheets = map(sheet_of, texts_of(run, reference, documents, until=0.5))
     else:
-        texts = texts_of(run, reference, documents, until=0.5)
-    sheets = [learner.sheet(text) for text in texts]
+        sheets = map(sheet_of, labelled_texts(run, reference, documents, task, until=0.5 if learner.learns else 0.95))
+    trained = Trained(learner, tagged | seeded, Scored(None, []), parameters, [], learner.notes())
+    if learner.learns:
+        return _fitted(run, reference, learner, list(sheets), trained)
+    scored = scoring.scored_outcomes(learner, outcomes_of(learner, (s for s in sheets if s.text.scored)))
+    return trained._replace(scored=scored, notes=[] if scored.scores else [NO_LABELS])
+
+
+def _fitted(run: Run, reference: Reference, learner: Learner, sheets: Sequence[Sheet], before: Trained) -> Trained:
+    """One that reads no labels still adapts to its texts, so it too is scored only on texts that it was not given."""
     if learner.needs_labels:
-        _check_enough(sheets, task, reference)
-    for sheet in sheets:
-        sheet.text.scored = sheet.text.key not in seen
-        reference.left_out[NOT_SCORED] += not sheet.text.scored and any(sheet.truths)
+        _check_enough(sheets, learner.task, reference)
     scored, notes = _cross_validated(run, learner, sheets)
     run.progress(0.95, "Training on all the documents")
     learner.fit(sheets)
     examples = sum(bool(truth) or not learner.needs_labels for sheet in sheets for truth in sheet.truths)
-    parameters |= {"documents": len(sheets), "examples": examples}
-    seen |= {sheet.text.key for sheet in sheets}
-    return Trained(learner, seen, scored, parameters, learner.telling_features(), notes)
-
-
-NO_LABELS = "It has no scores: the corpus has no labelled sentences to test it on."
-NOT_SCORED = "from the scores only, documents whose text its SWSD model saw in training"
+    parameters = before.parameters | {"documents": len(sheets), "examples": examples}
+    seen = before.seen | {sheet.text.key for sheet in sheets}
+    return Trained(learner, seen, scored, parameters, learner.telling_features(), before.notes + notes)
 
 
 def _check_enough(sheets: Sequence[Sheet], task: str, reference: Reference) -> None:
     counts = Counter(truth for sheet in sheets for truth in sheet.truths if truth)
     if counts.total() >= MIN_CASES and len(counts) > 1:
         return
-    case = "labelled sentence" if task == SENTENCE else "labelled use of a clue"
     cases = "labelled sentences" if task == SENTENCE else "labelled uses of clues"
     if counts.total() < MIN_CASES:
-        cause = f"Training needs at least {MIN_CASES} {cases}, and found {counted(counts.total(), case, cases)}."
+        cause = f"Training needs at least {MIN_CASES} {cases}, and found {counts.total()}."
     else:
         cause = f"All {counts.total():,} {cases} are {next(iter(counts))}, so there is no difference to learn."
     advice = (

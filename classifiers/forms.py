@@ -2,40 +2,63 @@ from typing import Any
 
 from django import forms
 
+from classifiers.algorithms.sentences.features import FEATURE_SETS
+from classifiers.algorithms.tasks import EXPRESSION, POLARITY
 from classifiers.applying import MAX_PASTED
+from classifiers.versions import DEFAULT, METHODS, PAPER, RULES
 from corpora.forms import SelectionForm
 from corpora.records import SENSE, SENTENCE
 from subjsite.accounts.models import Project
 from subjsite.forms import options
 
+MODEL_NAMES = {SENTENCE: "sentences", SENSE: "swsd", EXPRESSION: "expressions", POLARITY: "polarity"}
+SENTENCE_METHODS = {
+    DEFAULT: "Default: Naive Bayes if sentences have labels, otherwise the rules",
+    PAPER: "Naive Bayes, as in the 2003 paper: learns from labelled sentences",
+    "selftrained": "Self-trained: learns from the sentences that the rules label, and needs no labels",
+    RULES: "Rules: count strong and weak clues, and leave unclear sentences undecided",
+}
 
-class SenseTrainingForm(SelectionForm):
-    task = SENSE
-    name = forms.CharField(max_length=100, initial="swsd", help_text="Using a name again makes its next version.")
 
-    field_order = ["name"]
+class TrainingForm(SelectionForm):
+    """It has only the fields that its task can use."""
 
-
-class RuleTrainingForm(SelectionForm):
-    task = SENTENCE
-    name = forms.CharField(max_length=100, initial="rules", help_text="Using a name again makes its next version.")
+    method = forms.ChoiceField(required=False, initial=DEFAULT, widget=forms.RadioSelect)
+    name = forms.CharField(max_length=100, help_text="Using a name again makes its next version.")
     lexicons = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
     swsd = forms.ChoiceField(
-        required=False, label="Sense model", help_text="Clues that it calls objective do not count."
+        required=False, label="Sense model", help_text="It tells objective uses of clues from subjective ones."
     )
+    features = forms.MultipleChoiceField(
+        required=False,
+        choices=list(FEATURE_SETS.items()),
+        widget=forms.CheckboxSelectMultiple,
+        label="Feature sets of Naive Bayes",
+        help_text="With none, all are used.",
+    )
+    seed = forms.IntegerField(required=False, initial=0, help_text="It deals the documents into folds.")
 
-    field_order = ["name", "lexicons", "swsd"]
+    field_order = ["method", "name", "corpora", "lexicons", "swsd"]
+    folded = [*SelectionForm.folded, "features", "seed"]
 
-    def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, project: Project, task: str, **kwargs: Any) -> None:
         super().__init__(*args, project=project, **kwargs)
         lexicons = list(project.lexicons.all())
         senses = [str(version) for version in project.model_versions.filter(task=SENSE).order_by("-pk")]
+        self.offer("method", [(method, SENTENCE_METHODS[method]) for method in (DEFAULT, *METHODS[SENTENCE])])
         self.offer("lexicons", options(lexicon.name for lexicon in lexicons))
-        self.offer("swsd", options(senses, "None: count every clue"))
-        self.initial.update(lexicons=[lexicon.name for lexicon in lexicons if lexicon.is_default], swsd=senses[:1])
-        self.fields[
-            "corpora"
-        ].help_text = "The rules learn nothing. They are scored on whatever labelled sentences these have."
+        self.offer("swsd", options(senses, "None"))
+        default = [lexicon.name for lexicon in lexicons if lexicon.is_default]
+        self.initial.update(name=MODEL_NAMES[task], lexicons=default, swsd=senses[:1])
+        unused = ["method", "features"] * (task != SENTENCE) + ["lexicons", "swsd"] * (task == SENSE)
+        for name in unused:
+            del self.fields[name]
+
+    def clean_method(self) -> str:
+        return self.cleaned_data["method"] or DEFAULT
+
+    def clean_seed(self) -> int:
+        return self.cleaned_data["seed"] or 0
 
 
 class PasteForm(forms.Form):

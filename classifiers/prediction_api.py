@@ -6,7 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classifiers.applying import PREDICTIONS, explain_places, places_of, verdicts_at
+from classifiers.applying import PREDICTIONS, counted_for, explain_places, places_of, verdicts_at
+from classifiers.models import Application
 from corpora.models import Document, Layer
 from subjsite.accounts.access import fetch
 from subjsite.rest.views import Endpoint
@@ -16,11 +17,15 @@ class ExplanationSerializer(serializers.Serializer):
     text = serializers.CharField()
     start = serializers.IntegerField()
     end = serializers.IntegerField()
-    verdict = serializers.CharField(help_text="Empty from a model that only tags senses.")
+    verdict = serializers.CharField(help_text="Empty from a model that labels words.")
+    confidence = serializers.FloatField(allow_null=True, help_text="Null from a method that gives no probability.")
     reason = serializers.CharField()
     without_senses = serializers.CharField(help_text="The other verdict, if SWSD changed it.")
     dropped_nearby = serializers.IntegerField(help_text="Clues that SWSD dropped in the neighbouring sentences.")
-    marks = serializers.ListField(child=serializers.DictField(), help_text="Its clues and sense-tagged words.")
+    marks = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="The clues that the rules counted, or the words with a `label` and a `reason`.",
+    )
 
 
 class PredictionSerializer(ExplanationSerializer):
@@ -32,7 +37,7 @@ class VerdictSerializer(ExplanationSerializer):
 
 
 class PredictionFilter(serializers.Serializer):
-    show = serializers.ChoiceField(list(PREDICTIONS), default=next(iter(PREDICTIONS)))
+    show = serializers.ChoiceField(list(PREDICTIONS), required=False, help_text="By default, the first of its labels.")
 
 
 class Predictions(Endpoint):
@@ -40,7 +45,10 @@ class Predictions(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         """The sentences behind one of the counts of a model's layer. The id is the layer's."""
         layer = fetch(self.user, Layer, pk=pk, application__isnull=False)
-        places = self.paginate_queryset(places_of(layer, self.query(PredictionFilter)["show"])) or []
+        shown = (
+            self.query(PredictionFilter).get("show") or counted_for(Application.objects.get(layer=layer).model.task)[0]
+        )
+        places = self.paginate_queryset(places_of(layer, shown)) or []
         explained = explain_places(layer, places)
         return self.get_paginated_response([{"document": document.pk, **why.as_data()} for document, why in explained])
 

@@ -105,13 +105,7 @@ def _examples(
         use, keys = use_at(parse, token)._replace(word=own[0].word), {tag.key for tag in own} - {""}
         key, by_model = keys.pop() if len(keys) == 1 else "", all(fates[tag].by_model for tag in own)
         place = document.pk, parse.starts[token], parse.ends[token]
-        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model, place)
-
-
-def origin_notes(examples: Sequence[Example]) -> list[str]:
-    if not (count := sum(example.by_model for example in examples)):
-        return []
-    return [f"{count:,} of the {len(examples):,} labels are model-labelled: they come from the starter's sense labels."]
+        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model, place, own[0].pos, corpus)
 
 
 def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:

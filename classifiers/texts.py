@@ -10,7 +10,7 @@ from classifiers.algorithms.swsd import SenseModel
 from classifiers.algorithms.tasks import Text
 from corpora.analysis import each_parse, ensure_analysed
 from corpora.models import Document
-from corpora.records import SENTENCE
+from corpora.records import SENTENCE, Record
 from corpora.reference import Reference
 from lexicon.clues import Clue
 from lexicon.models import Entry, Lexicon, SetMember
@@ -20,7 +20,7 @@ from subjsite.jobs.running import Run
 TOPIC_KEYS = ("subset_topic", "topic")  # MPQA has both, and the first is the one that Wilson et al. (2005) use
 
 
-def topic_of(document: Document) -> str:
+def topic_of(document: Document | Record) -> str:
     return next((str(document.metadata[key]) for key in TOPIC_KEYS if document.metadata.get(key)), "")
 
 

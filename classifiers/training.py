@@ -6,10 +6,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from classifiers import scoring
+from classifiers.algorithms.sentences.bayes import chosen_sets
+from classifiers.algorithms.sentences.features import FEATURE_SETS
 from classifiers.cases import store_cases
 from classifiers.fitting import train_learner, train_senses
 from classifiers.texts import labelled_texts
-from classifiers.versions import DEFAULT, METHODS, RULES, check_task, store_version, version_named
+from classifiers.versions import DEFAULT, METHODS, PAPER, RULES, check_task, store_version, version_named
 from corpora.models import Document
 from corpora.records import SENSE, SENTENCE
 from corpora.reference import Reference
@@ -24,6 +26,7 @@ from subjsite.jobs.running import Run
 
 HELD_OUT = ("dev", "test")
 MAX_FEATURES = 60
+FEATURES_HELP = f"the feature sets of the sentence method paper: {', '.join(FEATURE_SETS)}; default: all"
 
 
 def training_order(
@@ -34,6 +37,7 @@ def training_order(
     method: str = DEFAULT,
     lexicons: Sequence[str] = (),
     swsd: str = "",
+    features: Sequence[str] = (),
     seed: int = 0,
     **choice: Any,
 ) -> Order:
@@ -50,6 +54,10 @@ def training_order(
     if selection.split in HELD_OUT:
         raise Refusal("Training leaves out the dev and test splits. Evaluate on them instead.", field="split")
     params = {"name": name, "task": task, "method": method, "seed": seed, "selection": selection.to_data()}
+    if features := [each.strip() for each in features if each.strip()]:
+        if task != SENTENCE or method not in (DEFAULT, PAPER):
+            raise Refusal("Only the method paper for sentences has feature sets to choose from.", field="features")
+        params |= {"method": PAPER, "options": {"features": chosen_sets(features)}}
     if task != SENSE:
         params["lexicons"] = [lexicon.name for lexicon in lexicons_named(project, lexicons)]
     if swsd:

@@ -4,29 +4,29 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 
-from classifiers.applying import classify_texts
-from classifiers.forms import PasteForm, RuleTrainingForm, SenseTrainingForm
+from classifiers.applying import Unstored, classify_texts
+from classifiers.forms import PasteForm, TrainingForm
 from classifiers.training import training_order
-from classifiers.versions import version_named
+from classifiers.versions import METHODS, version_named
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import enqueue
 from subjsite.pages import SignedIn, bound, project_page, refusals_shown, submit
 
-TRAINING_FORMS = {form.task: form for form in (SenseTrainingForm, RuleTrainingForm)}
-
 
 def train(request: SignedIn, slug: str, task: str) -> HttpResponse:
     project = fetch_project(request.user, slug, Role.CURATOR)
-    if task not in TRAINING_FORMS:
+    if task not in METHODS:
         raise Http404
 
     def start(**choices: Any) -> Job:
         return enqueue(training_order(project, task=task, **choices), project=project, user=request.user)
 
-    form = bound(TRAINING_FORMS[task], request, project=project)
-    return submit(form, start) or project_page(request, "classifiers/train.html", project, form=form)
+    form = bound(TrainingForm, request, project=project, task=task)
+    return submit(form, start) or project_page(
+        request, "classifiers/train.html", project, form=form, task=task, tasks=METHODS
+    )
 
 
 def paste(request: SignedIn, slug: str) -> HttpResponse:
@@ -37,7 +37,7 @@ def paste(request: SignedIn, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown(request):
             version = version_named(project, form.cleaned_data["model"])
-            [sentences] = classify_texts(version, [(form.cleaned_data["text"], None)])
+            [sentences] = classify_texts(version, [Unstored(form.cleaned_data["text"])])
     return project_page(
         request, "classifiers/paste.html", project, form=form, has_models=bool(names), sentences=sentences
     )

@@ -28,12 +28,14 @@ DEFAULT, PAPER, RULES = "default", "paper", "rules"
 METHODS: dict[str, dict[str, str]] = {
     SENTENCE: {
         PAPER: "sentences.bayes.NaiveBayes",
+        "selftrained": "sentences.selftrained.SelfTrained",
         RULES: "rules.RuleModel",
     },
     SENSE: {PAPER: "swsd.SenseModel"},
     EXPRESSION: {PAPER: "contextual.learners.ExpressionLearner"},
     POLARITY: {PAPER: "contextual.learners.PolarityLearner"},
 }
+METHODS_HELP = "; ".join(f"{task}: {', '.join([DEFAULT, *methods])}" for task, methods in METHODS.items())
 
 
 def learner_class(task: str, method: str) -> type[Learner]:

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from classifiers.algorithms.learning import WITHOUT_SENSES
+from classifiers.algorithms.learning import SENSE_RULE, WITHOUT_SENSES
 from classifiers.algorithms.rules import DROPPED_NEARBY, Evidence
 from classifiers.algorithms.scores import UNDECIDED
+from classifiers.algorithms.tasks import CLUE_USE, POLARITY
 from corpora.records import OBJECTIVE, SENSE, SENTENCE, Draft, Span
 from lexicon.clues import CLUE
 
@@ -15,7 +16,7 @@ VERDICT_TYPES = (SENTENCE, UNDECIDED)
 
 
 class Mark(NamedTuple):
-    """A clue or a sense-tagged word."""
+    """A clue that the rules counted, or a word that the model gave a label."""
 
     text: str
     start: int
@@ -23,6 +24,11 @@ class Mark(NamedTuple):
     strength: str
     polarity: str
     sense: str
+    label: str = ""
+    confidence: float | None = None
+    reason: str = ""
+    without_senses: str = ""  # the other label, if a sense rule changed it
+    rule: str = ""
 
     @property
     def dropped(self) -> bool:
@@ -34,11 +40,17 @@ class Explanation:
     text: str
     start: int
     end: int
-    verdict: str  # empty from a model that only tags senses
+    verdict: str  # empty from a model that labels words
     reason: str
     without_senses: str  # the other verdict, if SWSD changed it
     marks: list[Mark]
     dropped_nearby: int = 0  # if SWSD changed the verdict, the clues that it dropped in the neighbouring sentences
+    confidence: float | None = None
+
+    def at(self, offset: int) -> "Explanation":
+        """If the model labelled the word at this offset, without the other words."""
+        found = [mark for mark in self.marks if mark.label and mark.start <= offset < mark.end]
+        return replace(self, marks=found or self.marks)
 
     def as_data(self) -> dict[str, Any]:
         return vars(self) | {"marks": [mark._asdict() | {"dropped": mark.dropped} for mark in self.marks]}
@@ -59,14 +71,18 @@ def explain(text: str, sentence: Span, drafts: Sequence[Draft]) -> Explanation:
     start, end = sentence
     inside = [draft for draft in drafts if start <= draft.start and draft.end <= end]
     # Overlapping sentences each mark the clues that they share.
-    marks = list(dict.fromkeys(_mark(text, draft) for draft in inside if draft.type in (CLUE, SENSE)))
+    marks = list(dict.fromkeys(_mark(text, draft) for draft in inside if draft.type in (CLUE, CLUE_USE, SENSE)))
     verdict = next((d for d in inside if d.type in VERDICT_TYPES and (d.start, d.end) == (start, end)), None)
     found = verdict.attributes if verdict else {}
     counts = [found.get(name) for name in Evidence._fields]
-    reason = Evidence._make(counts).reason if all(isinstance(count, int) for count in counts) else ""
+    reason = (
+        Evidence._make(counts).reason if all(isinstance(count, int) for count in counts) else found.get("reason", "")
+    )
     label = found.get("subjectivity", UNDECIDED) if verdict else ""
     without_senses, dropped_nearby = found.get(WITHOUT_SENSES, ""), found.get(DROPPED_NEARBY, 0)
-    return Explanation(text[start:end], start, end, label, reason, without_senses, marks, dropped_nearby)
+    return Explanation(
+        text[start:end], start, end, label, reason, without_senses, marks, dropped_nearby, found.get("confidence")
+    )
 
 
 def explain_all(text: str, sentences: Sequence[Span], drafts: Sequence[Draft]) -> list[Explanation]:
@@ -76,13 +92,9 @@ def explain_all(text: str, sentences: Sequence[Span], drafts: Sequence[Draft]) -
 
 
 def _mark(text: str, draft: Draft) -> Mark:
-    found = draft.attributes
-    sense = found.get("sense" if draft.type == CLUE else "subjectivity", "")
-    return Mark(
-        text[draft.start : draft.end],
-        draft.start,
-        draft.end,
-        found.get("strength", ""),
-        found.get("polarity", ""),
-        sense,
-    )
+    found, place = draft.attributes, (text[draft.start : draft.end], draft.start, draft.end)
+    if draft.type == CLUE:
+        return Mark(*place, found.get("strength", ""), found.get("polarity", ""), found.get("sense", ""))
+    label = found.get("subjectivity") or found.get(POLARITY, "")
+    why = found.get("confidence"), found.get("reason", ""), found.get(WITHOUT_SENSES, ""), found.get(SENSE_RULE, "")
+    return Mark(*place, "", "", label if draft.type == SENSE else "", label, *why)

@@ -11,6 +11,7 @@ from corpora.records import SENTENCE, Draft
 from corpora.text.parse import Parse
 
 WITHOUT_SENSES = "without_senses"  # the attribute that holds the label that SWSD changed
+SENSE_RULE = "sense_rule"  # beside it, the rule that did so
 
 
 class Answer(NamedTuple):
@@ -23,6 +24,14 @@ class Answer(NamedTuple):
     def rounded(self) -> float | None:
         """The confidence, as it is stored."""
         return None if self.confidence is None else round(float(self.confidence), 3)
+
+
+def beside_plain(answers: Sequence[Answer], plain: Sequence[Answer]) -> list[Answer]:
+    """The answers, each with the label that it has in `plain`, which ignores senses, if that is another."""
+    return [
+        answer if answer.label == other.label else answer._replace(without_senses=other.label)
+        for answer, other in zip(answers, plain, strict=True)
+    ]
 
 
 class Sheet(NamedTuple):
@@ -95,7 +104,7 @@ class Learner(ABC):
                 "confidence": answer.rounded,
                 "reason": reason,
                 WITHOUT_SENSES: answer.without_senses,
-                "sense_rule": answer.rule,
+                SENSE_RULE: answer.rule,
             }
             span = case.span(self.task, parse)  # a word that two overlapping sentences share is a case of each
             drafts[span] = Draft(kind, *span, {name: value for name, value in attributes.items() if value})

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
 from classifiers.algorithms.sense_features import Columns, Use, use_at
+from classifiers.algorithms.sense_wording import reason_for
 from corpora.records import OBJECTIVE, SENSE, SUBJECTIVE, Draft
 from corpora.text.parse import Parse
 
@@ -79,12 +80,18 @@ class SenseModel:
         model = self.words.get(parse.lemmas[token])
         return model.label(use_at(parse, token)) if model and parse.pos[token] in model.pos else None
 
-    def annotate(self, parse: Parse) -> list[Draft]:
+    def annotate(self, parse: Parse, topic: str = "") -> list[Draft]:
         # By span, because a word that two overlapping sentences share is a token of each.
         senses = {
-            (parse.starts[t], parse.ends[t]): sense for t in range(len(parse)) if (sense := self.sense_at(parse, t))
+            (parse.starts[t], parse.ends[t]): {"subjectivity": sense, "reason": self._reason(use_at(parse, t), sense)}
+            for t in range(len(parse))
+            if (sense := self.sense_at(parse, t))
         }
-        return [Draft(SENSE, start, end, {"subjectivity": sense}) for (start, end), sense in senses.items()]
+        return [Draft(SENSE, start, end, attributes) for (start, end), attributes in senses.items()]
+
+    def _reason(self, use: Use, sense: str) -> str:
+        model = self.words[use.word]
+        return reason_for(sense, use.with_keywords(model.keywords), model.weights)
 
     def outcome(self, example: Example) -> Outcome:
         return Outcome(example, self.words[example.use.word].label(example.use))

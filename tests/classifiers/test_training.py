@@ -68,12 +68,12 @@ def test_sense_aware_rules_are_scored_with_and_without_swsd(aware):
 @pytest.mark.starter
 def test_the_rules_need_no_labels_and_default_to_the_starter_lexicon(document, train):
     version = train("rules", "sentence", "news")
-    assert (version.scores, version.parameters["lexicons"]) == (None, ["starter"])
+    assert (version.method, version.scores, version.parameters["lexicons"]) == ("rules", None, ["starter"])
     assert "no labelled sentences" in version.notes[0]
 
 
 def test_people_get_cases_baseline_and_intervals(news, clues):
-    arguments = ["lab/rules", "--task", "sentence", "--corpus", "news", "--lexicon", "clues"]
+    arguments = ["lab/rules", "--task", "sentence", "--method", "rules", "--corpus", "news", "--lexicon", "clues"]
     call_command("train", *arguments, stdout=(printed := io.StringIO()))
     assert "Accuracy 0.500 on 4 cases (95% interval " in printed.getvalue()
     assert "objective, 2 cases: precision 1.000 (0.207–1.000)" in printed.getvalue()
@@ -102,6 +102,9 @@ def test_too_little_data_is_refused_plainly(load, train, records, message):
         (["new", "sense", "news", "--seed", -1], "seed must be"),
         (["new", "sentence", "nowhere"], "nowhere"),
         (["new", "sentence", "news", "--swsd", "rules"], "must have the task sense"),
+        (["new", "sense", "news", "--swsd", "rules"], "takes no SWSD model"),
+        (["new", "polarity", "news", "--features", "wbo"], "Only the method paper for sentences"),
+        (["new", "sentence", "news", "--features", "wbo,mood"], "no feature set “mood”"),
         (["new@2", "sentence", "news"], "cannot hold @"),
         (["rules", "sense", "news"], "is a sentence model"),
     ],
@@ -131,7 +134,7 @@ def test_the_pages_train_both_kinds_and_show_their_scores(tagged, news, clues, b
     pages = browse_as(curator)
     for task, form in [
         ("sense", {"name": "swsd", "corpora": "tagged"}),
-        ("sentence", {"name": "rules", "corpora": "news", "lexicons": "clues", "swsd": "swsd@1"}),
+        ("sentence", {"name": "rules", "method": "rules", "corpora": "news", "lexicons": "clues", "swsd": "swsd@1"}),
     ]:
         assert pages.get(f"/projects/lab/train/{task}/").status_code == 200
         assert pages.post(f"/projects/lab/train/{task}/", form).status_code == 302
@@ -146,7 +149,7 @@ def test_the_pages_train_both_kinds_and_show_their_scores(tagged, news, clues, b
 def test_the_rules_are_precise_on_mpqa_420_and_the_page_shows_it(real_data, command, train, browse_as, viewer):
     command("import_corpus", "lab/mpqa", real_data / "mpqa/mpqa-2.0.zip", "--no-analyse")
     command("import_lexicon", "lab/mpqa", real_data / "lexicons/subjclueslen1-HLTEMNLP05.tff")
-    version = train("rules", "sentence", "mpqa", "--subset", "mpqaOriginalSubset", "--lexicon", "mpqa")
+    version = train("rules", "sentence", "mpqa", "--method=rules", "--subset=mpqaOriginalSubset", "--lexicon=mpqa")
     subjective = version.scores["classes"][S]
     assert (version.scores["instances"], subjective["support"]) == (8960, 4874)
     assert subjective["precision"] >= 0.82

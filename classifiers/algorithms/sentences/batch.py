@@ -29,6 +29,10 @@ class Sentence(NamedTuple):
 
     counts: Counter[str]
     terms: dict[str, Sequence[str]]  # by kind, such as its stems
+    plain_counts: Counter[str] | None = None  # if SWSD dropped any of its words, the counts with them
+
+    def plain(self) -> "Sentence":
+        return Sentence(self.plain_counts or self.counts, self.terms)
 
 
 class Terms:

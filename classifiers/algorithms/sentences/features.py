@@ -1,14 +1,17 @@
 """The features of Riloff, Wiebe and Wilson (2003), sections 4.1 to 4.3. A stem is the parser's lemma."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.sentences.batch import PARTS_OF_SPEECH, Batch, Sentence, parts_of_speech
 from classifiers.algorithms.sentences.odds import Column, Floats, Mask, Numbers, three_valued
 from classifiers.algorithms.sentences.sets import WordSets
 from classifiers.algorithms.tasks import Case
+from corpora.records import OBJECTIVE
 from corpora.text.parse import Parse
 
 SUBJNOUN, WBO, MANUAL, DISCOURSE = "subjnoun", "wbo", "manual", "discourse"
@@ -18,20 +21,24 @@ LEVELS = ("low", "medium", "high")
 WORDS, STEMS, STEMS_OUTSIDE_SETS, IN_SETS = "words", "stems", "stems outside sets", "spans in sets"
 
 
-def cases_of(parse: Parse, sets: WordSets) -> list[Case]:
+def cases_of(parse: Parse, sets: WordSets, resources: Resources) -> list[Case]:
+    """A word that the sense model calls objective counts for no set."""
     cases = []
     for index, (tokens, found) in enumerate(zip(parse.sentence_tokens(), sets.found(parse), strict=True)):
         if not tokens:
             continue
-        counts = parts_of_speech(parse, tokens)
-        counts.update(name for _, names in found for name in (IN_SETS, *names))
+        counts, dropped = parts_of_speech(parse, tokens), Counter[str]()
+        for match, names in found:
+            (dropped if resources.sense(parse, match) == OBJECTIVE else counts).update((IN_SETS, *names))
         covered = {token for match, _ in found for token in range(match.first, match.last)}
         terms: dict[str, Sequence[str]] = {
             WORDS: list(dict.fromkeys(parse.words[tokens.start : tokens.stop])),
             STEMS: parse.lemmas[tokens.start : tokens.stop],
             STEMS_OUTSIDE_SETS: [parse.lemmas[token] for token in tokens if token not in covered],
         }
-        cases.append(Case(index, tokens.start, tokens.stop, Sentence(counts, terms)))
+        cases.append(
+            Case(index, tokens.start, tokens.stop, Sentence(counts, terms, counts + dropped if dropped else None))
+        )
     return cases
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet
+from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet, beside_plain
 from classifiers.algorithms.rules import RuleModel
 from classifiers.algorithms.sentences.batch import PARTS_OF_SPEECH, Batch, Sentence, parts_of_speech
 from classifiers.algorithms.sentences.odds import Column, Floats, Mask, Odds, answers_of, three_valued
@@ -61,11 +61,7 @@ class SelfTrained(Learner):
         answers = answers_of(self._odds.margins(self._columns(batch)))
         if not self.resources.senses:
             return answers
-        plain = answers_of(self._odds.margins(self._columns(batch, senses=False)))
-        return [
-            answer if answer.label == other.label else answer._replace(without_senses=other.label)
-            for answer, other in zip(answers, plain, strict=True)
-        ]
+        return beside_plain(answers, answers_of(self._odds.margins(self._columns(batch, senses=False))))
 
     def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
         return self._odds.reasons(self._columns(Batch([cases])), answers)

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from classifiers.applying import classify_texts, classifying_order
+from classifiers.applying import Unstored, classify_texts, classifying_order
 from classifiers.commands import add_model_and_corpora, choice, version_at
+from classifiers.texts import topic_of
 from corpora.formats import read_corpus
 from corpora.formats.report import Report
 from subjsite.commands import SiteCommand
@@ -31,7 +32,7 @@ class Command(SiteCommand):
             return run_now(classifying_order(version, **choice(options)), project=version.project)
         report, results = Report(), []
         for records in batched(read_corpus(options["path"], report, format=options["format"]), 50):
-            classified = classify_texts(version, [(record.text, record.sentences) for record in records])
+            classified = classify_texts(version, [Unstored(r.text, r.sentences, topic_of(r)) for r in records])
             for record, sentences in zip(records, classified, strict=True):
                 results.append({"name": record.name, "sentences": [sentence.as_data() for sentence in sentences]})
         return {"documents": len(results), "results": results, "warnings": report.warnings()}
@@ -42,5 +43,15 @@ class Command(SiteCommand):
         for document in result.get("results", ()):
             yield f"# {document['name']}"
             for sentence in document["sentences"]:
-                senses = ", ".join(f"{mark['text']}: {mark['sense']}" for mark in sentence["marks"] if mark["sense"])
-                yield f"{sentence['verdict'] or senses or '-':10}\t{' '.join(sentence['text'].split())}"
+                yield f"{sentence['verdict'] or '-':10}\t{' '.join(sentence['text'].split())}"
+                if sentence["reason"]:
+                    yield f"{'':10}\t  {_why(sentence)}"
+                for mark in sentence["marks"]:
+                    if mark["label"]:
+                        yield f"{'':10}\t  {mark['text']}: {mark['label']}. {_why(mark)}"
+
+
+def _why(prediction: dict[str, Any]) -> str:
+    confidence, other = prediction["confidence"], prediction["without_senses"]
+    parts = [confidence and f"Confidence {confidence:.2f}.", prediction["reason"]]
+    return " ".join(filter(None, [*parts, other and f"Without SWSD it would be {other}."]))

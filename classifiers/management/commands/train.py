@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from classifiers.commands import add_model_and_corpora, choice, class_lines, local_name
-from classifiers.training import training_order
-from classifiers.versions import METHODS
+from classifiers.training import FEATURES_HELP, training_order
+from classifiers.versions import DEFAULT, METHODS, METHODS_HELP
 from subjsite.accounts.projects import project_named, split_address
 from subjsite.commands import SiteCommand
 from subjsite.jobs.foreground import run_now
@@ -16,11 +16,12 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add_model_and_corpora(parser)
         parser.add_argument("--task", required=True, help=", ".join(METHODS))
-        parser.add_argument("--method", default="default", help="rules for sentences, paper for senses")
+        parser.add_argument("--method", default=DEFAULT, help=METHODS_HELP)
         parser.add_argument("--lexicon", action="append", default=[], help="repeatable; default: the project's")
         parser.add_argument(
-            "--swsd", default="", metavar="MODEL", help="ignore the clues that this model calls objective"
+            "--swsd", default="", metavar="MODEL", help="a sense model, to tell objective uses of clues"
         )
+        parser.add_argument("--features", action="append", default=[], metavar="A,B", help=FEATURES_HELP)
         parser.add_argument("--seed", type=int, default=0, help="for the folds")
 
     def run(self, **options: Any) -> dict[str, Any]:
@@ -31,6 +32,7 @@ class Command(SiteCommand):
             name=name,
             lexicons=[local_name(options, lexicon) for lexicon in options["lexicon"]],
             swsd=local_name(options, options["swsd"]),
+            features=[name for typed in options["features"] for name in typed.split(",")],
             **{key: options[key] for key in ("task", "method", "seed")},
             **choice(options),
         )

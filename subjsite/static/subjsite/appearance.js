@@ -30,6 +30,11 @@ export function markOf(annotation, scheme) {
     const state = attributes.sense === "objective" ? "dropped" : attributes.strength === "strong" ? "strong" : "weak";
     return { ...mark, classes: ["clue", state] };
   }
+  if (type === "clue-use") {
+    const label = verdict ? (verdict === "subjective" ? "S" : "O") : polaritySign(attributes);
+    const plain = verdict === "objective" || attributes.polarity === "neutral";
+    return { ...mark, underline: true, label, colour: VERDICT_COLOURS[plain ? "objective" : "subjective"] };
+  }
   if (type === "undecided") return { ...mark, label: "?" };
   if (type === "sentence" && own(VERDICT_COLOURS, verdict)) {
     return { ...mark, colour: VERDICT_COLOURS[verdict], label: verdict === "subjective" ? "SUBJ" : "OBJ", classes: [`in-${verdict}`] };

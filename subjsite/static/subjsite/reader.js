@@ -70,7 +70,7 @@ async function inspect(span) {
   place = span;
   const [start, end] = span;
   const touches = ([from, to]) => (from === to ? start <= from && from <= end : from < end && start < to);
-  const explained = ({ layer, type }) => models.includes(layer) && ["sentence", "undecided", "clue"].includes(type);
+  const explained = ({ layer, type }) => models.includes(layer) && ["sentence", "undecided", "clue", "clue-use", "sense"].includes(type);
   const found = shown.filter(({ annotation, parts }) => !explained(annotation) && parts.some(touches));
   const sentence = record.sentences.find(([from, to]) => from <= start && start < to);
   view.highlight("current", sentence ? [sentence] : []);
