@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import HttpResponse
 from django.urls import include, path
 from django.utils.http import content_disposition_header
@@ -12,6 +10,7 @@ from rest_framework.response import Response
 from corpora.models import Analysis, Document
 from corpora.text.parse import Parse
 from lexicon import agreement_api
+from lexicon.blinding import seen, sets_of
 from lexicon.bootstrapping import api as bootstrap_api
 from lexicon.clues import POLARITIES, Matcher
 from lexicon.comparing import api as comparing_api
@@ -23,13 +22,13 @@ from lexicon.lexicons import (
     change_lexicon,
     clues_of,
     copy_lexicon,
-    create_lexicon,
     delete_lexicon,
     lexicons_named,
     make_default,
 )
 from lexicon.models import Lexicon
 from lexicon.review import api as review_api
+from lexicon.starter import start_lexicon
 from lexicon.transfer import LIST_STRENGTHS, export_lexicon, lexicon_import_order
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
@@ -49,11 +48,21 @@ class LexiconSerializer(serializers.ModelSerializer):
 
 
 class LexiconDetailSerializer(LexiconSerializer):
-    sets = serializers.SlugRelatedField[Any](slug_field="name", many=True, read_only=True)
-    entries = serializers.IntegerField(source="entries.count")
+    sets = serializers.SerializerMethodField()
+    entries = serializers.SerializerMethodField()
 
     class Meta(LexiconSerializer.Meta):
         fields = [*LexiconSerializer.Meta.fields, "entries", "sets"]
+
+    def get_sets(self, lexicon: Lexicon) -> list[str]:
+        return [each.name for each in sets_of(lexicon, self._blind(lexicon))]
+
+    def get_entries(self, lexicon: Lexicon) -> int:
+        return seen(lexicon.entries.all(), self._blind(lexicon)).count()
+
+    def _blind(self, lexicon: Lexicon) -> bool:
+        """Only curators get an answer that is made without the request."""
+        return "request" in self.context and self.context["request"].user.blind_in(lexicon.project)
 
 
 class LexiconNameSerializer(serializers.Serializer):
@@ -63,6 +72,9 @@ class LexiconNameSerializer(serializers.Serializer):
 class NewLexiconSerializer(LexiconNameSerializer):
     project = serializers.CharField(help_text="The project's slug.")
     description = serializers.CharField(default="", allow_blank=True)
+    from_starter = serializers.BooleanField(
+        default=False, help_text="Fill it with a fresh copy of the starter lexicon."
+    )
 
 
 class LexiconUpdateSerializer(serializers.Serializer):
@@ -106,7 +118,7 @@ class Lexicons(ProjectListing):
     @extend_schema(request=NewLexiconSerializer, responses={201: LexiconDetailSerializer})
     def post(self, request: Request) -> Response:
         body = self.body(NewLexiconSerializer)
-        lexicon = create_lexicon(fetch_project(self.user, body.pop("project"), Role.CURATOR), **body)
+        lexicon = start_lexicon(fetch_project(self.user, body.pop("project"), Role.CURATOR), **body)
         return Response(LexiconDetailSerializer(lexicon).data, status=201)
 
 
@@ -142,7 +154,8 @@ class Export(Endpoint):
         """The lexicon as a file, or the entries of it that the filters leave."""
         lexicon, filters = fetch(self.user, Lexicon, pk=pk), self.query(entries_api.EntryFilter)
         self.refuse_unknown_filters()
-        chunks, _ = export_lexicon(lexicon, suffix := self.suffix_written, **filters)
+        suffix, blind = self.suffix_written, self.user.blind_in(lexicon.project)
+        chunks, _ = export_lexicon(lexicon, suffix, blind=blind, **filters)
         disposition = content_disposition_header(True, f"{slug_of(lexicon.name) or 'lexicon'}.{suffix}")
         return HttpResponse(
             chunks, content_type=FORMATS[suffix].content_type, headers={"Content-Disposition": disposition}
@@ -180,7 +193,7 @@ class Clues(Endpoint):
         if not (analysis := Analysis.objects.filter(document=document).first()):
             raise Refusal("This document has not been analysed yet, so its clues cannot be found.")
         parse = Parse.from_bytes(document.text, analysis.parse)
-        matches = Matcher(clues_of(lexicons)).matches(parse)
+        matches = Matcher(clues_of(lexicons, blind=self.user.blind_in(document.corpus.project))).matches(parse)
         return Response([match.as_draft(parse).as_span() for sentence in matches for match in sentence])
 
 

@@ -37,6 +37,10 @@ class LexiconForm(LexiconNameForm):
     description = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}))
 
 
+class NewLexiconForm(LexiconForm):
+    from_starter = forms.BooleanField(required=False, label="Fill it with a fresh copy of the starter lexicon")
+
+
 class EntryFilterForm(forms.Form):
     q = forms.CharField(required=False, label="Word", widget=forms.SearchInput)
     pos = forms.ChoiceField(required=False, label="Part of speech", choices=options(TAGS, "Any"))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from corpora.text.parse import normalised
+from lexicon.blinding import seen
 from lexicon.clues import Clue
 from lexicon.listings import Listing, Sets, Step
-from lexicon.models import Entry, Lexicon
+from lexicon.models import Entry, Lexicon, SetMember
 from lexicon.storing import listings_of, lock, record, write
 from subjsite.accounts.models import Project, User
 from subjsite.accounts.projects import clean_name, named
@@ -90,16 +91,17 @@ def lexicons_named(project: Project, names: Sequence[str]) -> list[Lexicon]:
     raise Refusal("The project has no default lexicon. Choose one.", field="lexicons")
 
 
-def clues_of(lexicons: Iterable[Lexicon | int]) -> list[Clue]:
-    rows = Entry.objects.filter(lexicon__in=lexicons).exclude(strength="").order_by("pk")
+def clues_of(lexicons: Iterable[Lexicon | int], *, blind: bool = False) -> list[Clue]:
+    rows = seen(Entry.objects.filter(lexicon__in=lexicons), blind).exclude(strength="").order_by("pk")
     return [Clue.from_data(*row) for row in rows.values_list("words", "strength", "polarity")]
 
 
-def entries_of(lexicon: Lexicon, *, q: str = "", set: str = "", **exact: str) -> QuerySet[Entry]:
+def entries_of(lexicon: Lexicon, *, blind: bool = False, q: str = "", set: str = "", **exact: str) -> QuerySet[Entry]:
     """The entries in order, narrowed by part of a word, a set, and `pos`, `strength` or `polarity`."""
-    entries = lexicon.entries.filter(
+    members = seen(SetMember.objects.all(), blind)
+    entries = seen(lexicon.entries.all(), blind).filter(
         text__contains=" ".join(normalised(q).split()), **{name: value for name, value in exact.items() if value}
     )
     if set:
-        entries = entries.filter(memberships__set__name=set)
-    return entries.order_by("text", "pk").prefetch_related("memberships__set")
+        entries = entries.filter(pk__in=members.filter(set__lexicon=lexicon, set__name=set).values("entry"))
+    return entries.order_by("text", "pk").prefetch_related(Prefetch("memberships", members), "memberships__set")

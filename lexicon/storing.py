@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from lexicon.blinding import seen
 from lexicon.clues import Clue
 from lexicon.listings import Listing, Member, Step
 from lexicon.models import Entry, EntryChange, EntrySet, Lexicon, LexiconEdit, SetMember
@@ -15,11 +16,11 @@ from subjsite.jsontext import json_text
 COLUMNS = ["text", "pos", "words", "strength", "polarity", "origin"]
 
 
-def listings_of(entries: QuerySet[Entry]) -> dict[int, Listing]:
+def listings_of(entries: QuerySet[Entry], *, blind: bool = False) -> dict[int, Listing]:
     """By id, in the order in which they were added."""
-    rows = entries.order_by("pk").values_list("pk", "origin", "words", "strength", "polarity")
+    rows = seen(entries, blind).order_by("pk").values_list("pk", "origin", "words", "strength", "polarity")
     listings = {pk: Listing(Clue.from_data(*clue), origin, {}) for pk, origin, *clue in rows}
-    members = SetMember.objects.filter(entry__in=entries.values("pk")).order_by("set__name")
+    members = seen(SetMember.objects.filter(entry__in=entries.values("pk")), blind).order_by("set__name")
     for pk, name, *member in members.values_list("entry", "set__name", "strength", "origin"):
         if pk in listings:  # another may have been added between the two queries
             listings[pk].sets[name] = Member(*member)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from corpora.formats.files import single_file
 from corpora.formats.report import Report
+from lexicon.blinding import sets_of
 from lexicon.clues import STRENGTHS
 from lexicon.formats.files import FORMATS, read_lexicon
 from lexicon.formats.spelling import NONE, set_name
@@ -60,9 +61,11 @@ def import_lexicon(run: Run) -> None:
         )
 
 
-def export_lexicon(lexicon: Lexicon, format: str, **filters: str) -> tuple[Iterator[bytes], int]:
+def export_lexicon(
+    lexicon: Lexicon, format: str, *, blind: bool = False, **filters: str
+) -> tuple[Iterator[bytes], int]:
     """The file, and the number of entries in it. See `entries_of` for the filters."""
     if filters.get("set"):
-        named(lexicon.sets.all(), filters["set"], field="set")
-    listings = listings_of(entries_of(lexicon, **filters).prefetch_related(None)).values()
+        named(sets_of(lexicon, blind), filters["set"], field="set")
+    listings = listings_of(entries_of(lexicon, blind=blind, **filters).prefetch_related(None), blind=blind).values()
     return FORMATS[format].write(sorted(listings, key=lambda listing: listing.clue)), len(listings)

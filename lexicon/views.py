@@ -9,9 +9,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from lexicon.forms import EntryFilterForm, LexiconForm, LexiconImportForm, LexiconNameForm
-from lexicon.lexicons import change_lexicon, copy_lexicon, create_lexicon, delete_lexicon, entries_of, make_default
+from lexicon.blinding import seen, sets_of
+from lexicon.forms import EntryFilterForm, LexiconForm, LexiconImportForm, LexiconNameForm, NewLexiconForm
+from lexicon.lexicons import change_lexicon, copy_lexicon, delete_lexicon, entries_of, make_default
 from lexicon.models import Lexicon
+from lexicon.starter import start_lexicon
 from lexicon.transfer import lexicon_import_order
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Role
@@ -36,10 +38,10 @@ def lexicons(request: SignedIn, slug: str) -> HttpResponse:
 
 def lexicon(request: SignedIn, pk: int) -> HttpResponse:
     lexicon = fetch(request.user, Lexicon.objects.select_related("project"), pk=pk)
-    form = EntryFilterForm(request.GET)
-    form.fields["set"].widget.choices = options(lexicon.sets.values_list("name", flat=True), "Any")
-    page = page_of(request, entries_of(lexicon, **form.cleaned_data) if form.is_valid() else [], size=100)
-    strengths = dict(lexicon.entries.values_list("strength").annotate(Count("pk")))
+    form, blind = EntryFilterForm(request.GET), request.user.blind_in(lexicon.project)
+    form.fields["set"].widget.choices = options(sets_of(lexicon, blind).values_list("name", flat=True), "Any")
+    page = page_of(request, entries_of(lexicon, blind=blind, **form.cleaned_data) if form.is_valid() else [], size=100)
+    strengths = dict(seen(lexicon.entries.all(), blind).values_list("strength").annotate(Count("pk")))
     context = {"lexicon": lexicon, "form": form, "page": page, "strengths": strengths}
     context["filters"] = urlencode({name: value for name, value in form.cleaned_data.items() if value})
     return project_page(request, "lexicon/lexicon.html", lexicon.project, **context)
@@ -53,8 +55,8 @@ def choose_default(request: SignedIn, pk: int) -> HttpResponse:
 
 
 def new_lexicon(request: SignedIn, slug: str) -> HttpResponse:
-    project, form = fetch_project(request.user, slug, Role.CURATOR), bound(LexiconForm, request)
-    return submit(form, partial(create_lexicon, project)) or project_page(
+    project, form = fetch_project(request.user, slug, Role.CURATOR), bound(NewLexiconForm, request)
+    return submit(form, partial(start_lexicon, project)) or project_page(
         request, "lexicon/new_lexicon.html", project, form=form
     )
 

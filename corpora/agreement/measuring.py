@@ -50,9 +50,9 @@ def values_in(order: str) -> list[str]:
     return [value.strip() for line in lines for value in line if value.strip()]
 
 
-def require_sighted(user: User, project: Project) -> None:
+def require_sighted(user: User, project: Project, what: str = "agreement") -> None:
     if user.blind_in(project):
-        raise PermissionDenied("This project is blind, and agreement would reveal other people's work. Ask a curator.")
+        raise PermissionDenied(f"This project is blind, and {what} would reveal other people's work. Ask a curator.")
 
 
 def fetch_measurable(user: User, pk: int) -> Corpus:

@@ -48,7 +48,7 @@ class Comparison(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         """Each word and part of speech of either lexicon, with its entries in both."""
         lexicon, wanted = fetch(self.user, Lexicon, pk=pk), self.query(ComparisonFilter)
-        pairs = compare(lexicon, wanted["other"])
+        pairs = compare(lexicon, wanted["other"], blind=self.user.blind_in(lexicon.project))
         kinds = [wanted["outcome"]] if wanted.get("outcome") else KINDS
         return self.page([pair for kind in kinds for pair in pairs[kind]], ComparedWordSerializer)
 

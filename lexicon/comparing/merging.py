@@ -13,12 +13,12 @@ from subjsite.errors import Refusal
 from subjsite.wording import counted
 
 
-def compare(lexicon: Lexicon, other: str) -> dict[str, list[Pair]]:
+def compare(lexicon: Lexicon, other: str, *, blind: bool = False) -> dict[str, list[Pair]]:
     """Compare with the project's lexicon of that name."""
     if other == lexicon.name:
         raise Refusal("Choose another lexicon than this one.", field="other")
     there = named(lexicon.project.lexicons.all(), other, field="other")
-    return paired(listings_of(lexicon.entries.all()), listings_of(there.entries.all()))
+    return paired(*(listings_of(side.entries.all(), blind=blind) for side in (lexicon, there)))
 
 
 @transaction.atomic

@@ -21,7 +21,7 @@ def comparison(request: SignedIn, pk: int) -> HttpResponse:
             messages.success(request, f"{edit}.")
             return redirect("lexicon-history", pk)
         if other:
-            pairs = compare(lexicon, other)
+            pairs = compare(lexicon, other, blind=request.user.blind_in(lexicon.project))
     titles = {DIFFERING: "Differing", SAME: "The same", ONLY_HERE: f"Only in {lexicon}", ONLY_THERE: f"Only in {other}"}
     counts = {kind: len(found) for kind, found in pairs.items()}
     if (kind := request.GET.get("kind", "")) not in titles:

@@ -15,6 +15,7 @@ from corpora.search import LEMMAS, WORD, Term, finder, having, having_any, phras
 from corpora.selection import Selection, batches_of
 from corpora.text.parse import Parse
 from lexicon.algorithms.informativeness import most_informative
+from lexicon.blinding import sets_of
 from lexicon.clues import Clue
 from lexicon.concordance.finding import ClueFinder, begins_with_pos, in_context, lemma_spans, lemmas_in, sort_key
 from lexicon.concordance.tagging import Place, known_tags
@@ -91,7 +92,7 @@ def search(project: Project, user: User, query: Query, *, limit: int = MAX_HITS)
     if query.find == "annotations":
         found = _annotations(documents, layers_read(user, selection.corpora, query.by), query)
     elif query.find == "clues":
-        found, unread = _clues(documents, _class_of(project, query)), documents
+        found, unread = _clues(documents, _class_of(project, query, user.blind_in(project))), documents
     elif query.find == "lemmas" or (query.pos and not query.q):
         found, unread = lemma_hits(documents, query), documents
     else:
@@ -135,11 +136,11 @@ def lemma_hits(documents: QuerySet[Document], query: Query) -> Iterator[Hit]:
     return _in_parses(documents, lambda parse: lemma_spans(parse, lemmas, prefix=prefix), query.pos)
 
 
-def _class_of(project: Project, query: Query) -> list[Clue]:
+def _class_of(project: Project, query: Query, blind: bool) -> list[Clue]:
     lexicon = lexicons_named(project, [query.lexicon] if query.lexicon else [])[0]
     if query.set:
-        named(lexicon.sets.all(), query.set, field="set")
-    entries = entries_of(lexicon, set=query.set, strength=query.strength, polarity=query.polarity)
+        named(sets_of(lexicon, blind), query.set, field="set")
+    entries = entries_of(lexicon, blind=blind, set=query.set, strength=query.strength, polarity=query.polarity)
     if not query.set:
         entries = entries.exclude(strength="")
     return [Clue.from_data(*row) for row in entries.prefetch_related(None).values_list("words", "strength", "polarity")]

@@ -13,9 +13,9 @@ from corpora.editing.bulk_labelling import label_spans
 from corpora.models import Annotation, Document, Layer, ProjectScheme
 from corpora.records import SENTENCE
 from corpora.selection import facet_values
+from lexicon.blinding import sets_of
 from lexicon.concordance.forms import BulkLabelForm, ConcordanceForm
 from lexicon.concordance.searching import INFORMATIVE, KINDS, MAX_DOWNLOAD, Concordance, Hit, Query, search
-from lexicon.models import EntrySet
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role, User
 from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_shown, role_to_post
@@ -88,15 +88,14 @@ def _label(request: SignedIn, project: Project, choices: dict[str, Any]) -> None
 def _choices(project: Project, user: User, filters: dict[str, Any]) -> dict[str, Any]:
     corpora = list(project.corpora.all())
     chosen = [corpus for corpus in corpora if filters.get("corpus") in (corpus.name, "")]
-    lexicons = list(project.lexicons.order_by("-is_default", "name").values_list("name", flat=True))
-    lexicon = filters.get("lexicon") or next(iter(lexicons), "")
-    sets = EntrySet.objects.filter(lexicon__project=project, lexicon__name=lexicon)
+    lexicons = {lexicon.name: lexicon for lexicon in project.lexicons.order_by("-is_default", "name")}
+    lexicon = lexicons.get(filters.get("lexicon") or next(iter(lexicons), ""))
     layers = Layer.objects.visible_to(user).filter(corpus__in=chosen)
     return {
         "corpora": [corpus.name for corpus in corpora],
         "subsets": facet_values(chosen),
-        "lexicons": lexicons,
-        "sets": sets.values_list("name", flat=True),
+        "lexicons": list(lexicons),
+        "sets": sets_of(lexicon, user.blind_in(project)).values_list("name", flat=True) if lexicon else [],
         "layers": layers.order_by("name").values_list("name", flat=True).distinct(),
     }
 

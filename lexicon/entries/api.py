@@ -1,10 +1,13 @@
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpora.agreement.measuring import require_sighted
+from lexicon.blinding import fetch_entry, sets_of
 from lexicon.clues import ANY_POS, POLARITIES, STRENGTHS, TAGS, WEAK, Clue
 from lexicon.editing import TYPED, add_entry, change_entry, delete_entry
 from lexicon.entries.history import edits_of, revert
@@ -38,6 +41,12 @@ class EntrySerializer(serializers.ModelSerializer):
 
     def get_sets(self, entry: Entry) -> list[str]:
         return [member.set.name for member in entry.memberships.all()]
+
+    def to_representation(self, instance: Entry) -> dict[str, Any]:
+        """A blind annotator would learn from a raised revision that the word was accepted."""
+        request = self.context.get("request")
+        blind = request and request.user.blind_in(instance.lexicon.project)
+        return super().to_representation(instance) | ({"revision": 1} if blind else {})
 
 
 class EntryFilter(serializers.Serializer):
@@ -91,9 +100,10 @@ class Entries(Endpoint):
     @extend_schema(parameters=[EntryFilter], responses=EntrySerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         lexicon, filters = fetch(self.user, Lexicon, pk=pk), self.query(EntryFilter)
+        blind = self.user.blind_in(lexicon.project)
         if filters.get("set"):
-            named(lexicon.sets.all(), filters["set"], field="set")
-        return self.page(entries_of(lexicon, **filters), EntrySerializer)
+            named(sets_of(lexicon, blind), filters["set"], field="set")
+        return self.page(entries_of(lexicon, blind=blind, **filters), EntrySerializer)
 
     @extend_schema(request=NewEntrySerializer, responses={201: EntrySerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -106,9 +116,9 @@ class Entries(Endpoint):
 class OneEntry(Endpoint):
     @extend_schema(responses=EntrySerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(
-            EntrySerializer(fetch(self.user, Entry.objects.prefetch_related("memberships__set"), pk=pk)).data
-        )
+        lexicon = fetch_entry(self.user, pk).lexicon
+        entry = get_object_or_404(entries_of(lexicon, blind=self.user.blind_in(lexicon.project)), pk=pk)
+        return Response(EntrySerializer(entry, context={"request": request}).data)
 
     @extend_schema(request=EntryUpdateSerializer, responses={200: EntrySerializer, 409: dict})
     def patch(self, request: Request, pk: int) -> Response:
@@ -149,14 +159,18 @@ class History(Endpoint):
     @extend_schema(parameters=[EditFilter], responses=LexiconEditSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The lexicon's edits, newest first."""
-        return self.page(edits_of(fetch(self.user, Lexicon, pk=pk), **self.query(EditFilter)), LexiconEditSerializer)
+        lexicon = fetch(self.user, Lexicon, pk=pk)
+        require_sighted(self.user, lexicon.project, "the history")
+        return self.page(edits_of(lexicon, **self.query(EditFilter)), LexiconEditSerializer)
 
 
 class Changes(Endpoint):
     @extend_schema(responses=EntryChangeSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """Each entry that the edit changed, before and after."""
-        return self.page(fetch(self.user, LexiconEdit, pk=pk).changes.all(), EntryChangeSerializer)
+        edit = fetch(self.user, LexiconEdit, pk=pk)
+        require_sighted(self.user, edit.lexicon.project, "the history")
+        return self.page(edit.changes.all(), EntryChangeSerializer)
 
 
 class Revert(Endpoint):

@@ -11,7 +11,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from corpora.agreement.measuring import require_sighted
 from corpora.curation.forms import whole_number
+from lexicon.blinding import fetch_entry, seen
 from lexicon.clues import ANY_POS
 from lexicon.editing import add_entry, change_entry, delete_entry
 from lexicon.entries.forms import EntryForm, entered
@@ -39,9 +41,9 @@ def new_entry(request: SignedIn, pk: int) -> HttpResponse:
 
 
 def entry(request: SignedIn, pk: int) -> HttpResponse:
-    rows = Entry.objects.select_related("lexicon__project")
-    entry = fetch(request.user, rows, role_to_post(request, Role.CURATOR), pk=pk)
-    lexicon, listing = entry.lexicon, listings_of(Entry.objects.filter(pk=pk)).get(pk)
+    entry = fetch_entry(request.user, pk, role_to_post(request, Role.CURATOR))
+    lexicon, blind = entry.lexicon, request.user.blind_in(entry.lexicon.project)
+    listing = listings_of(Entry.objects.filter(pk=pk), blind=blind).get(pk)
 
     def change(revision: int | None, **values: str) -> Entry:
         (clue, sets), entry.revision = entered(**values), revision or 0
@@ -52,9 +54,9 @@ def entry(request: SignedIn, pk: int) -> HttpResponse:
     form = bound(EntryForm, request, listing=listing, initial={"revision": entry.revision})
     if done := submit(form, change):
         return done
-    related = Entry.objects.filter(lexicon__project=lexicon.project, text=entry.text).exclude(pk=pk)
+    related = seen(Entry.objects.filter(lexicon__project=lexicon.project, text=entry.text), blind).exclude(pk=pk)
     context = {
-        "history": _with_changes(edits_of(lexicon, pk)[:50], Q(entry_id=pk)),
+        "history": [] if blind else _with_changes(edits_of(lexicon, pk)[:50], Q(entry_id=pk)),
         "related": related.select_related("lexicon").order_by("lexicon__name", "pk")[:50],
         "pos": "" if len(entry.words) > 1 or entry.pos == ANY_POS else entry.pos,
     }
@@ -83,6 +85,7 @@ def delete(request: SignedIn, pk: int) -> HttpResponse:
 
 def history(request: SignedIn, pk: int) -> HttpResponse:
     lexicon = fetch(request.user, Lexicon.objects.select_related("project"), pk=pk)
+    require_sighted(request.user, lexicon.project, "the history")
     page = page_of(request, edits_of(lexicon))
     context = {"lexicon": lexicon, "page": page, "history": _with_changes(page, Q())}
     return project_page(request, "lexicon/history.html", lexicon.project, **context)

@@ -4,9 +4,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.corpora import SelectionSerializer
+from lexicon.blinding import fetch_entry
 from lexicon.evidence.reporting import report_order
 from lexicon.evidence.uses import MAX_LINES, usage_of
-from lexicon.models import Entry, Lexicon
+from lexicon.models import Lexicon
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job
@@ -41,7 +42,7 @@ class EntryUses(Endpoint):
     @extend_schema(responses=EntryUsageSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The entry's uses in the project's corpora. A blind annotator is not told which are subjective."""
-        entry = fetch(self.user, Entry.objects.select_related("lexicon__project"), pk=pk)
+        entry = fetch_entry(self.user, pk)
         return Response(EntryUsageSerializer(usage_of(entry, self.user)).data)
 
 

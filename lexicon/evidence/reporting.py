@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
 from corpora.analysis import each_parse, ensure_analysed
@@ -11,7 +10,6 @@ from corpora.selection import Selection
 from lexicon.evidence.coverage import Coverage
 from lexicon.lexicons import clues_of
 from lexicon.models import Lexicon
-from subjsite.accounts.models import Project, User
 from subjsite.errors import Refusal
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Job, State
@@ -67,8 +65,3 @@ def report_on_lexicon(run: Run) -> None:
 
 def reports() -> QuerySet[Job]:
     return Job.objects.filter(kind=report_on_lexicon.name, state=State.DONE).order_by("-pk")
-
-
-def refuse_blind(user: User, project: Project) -> None:
-    if user.blind_in(project):
-        raise PermissionDenied("This project is blind, and a report would reveal other people's work. Ask a curator.")

@@ -4,10 +4,12 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from corpora.agreement.measuring import require_sighted
 from corpora.forms import SelectionForm
-from lexicon.evidence.reporting import refuse_blind, report_order, reports
+from lexicon.blinding import fetch_entry
+from lexicon.evidence.reporting import report_order, reports
 from lexicon.evidence.uses import usage_of
-from lexicon.models import Entry, Lexicon
+from lexicon.models import Lexicon
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.jobs.models import Job
@@ -16,7 +18,7 @@ from subjsite.pages import SignedIn, bound, page_of, project_page, role_to_post,
 
 
 def uses(request: SignedIn, pk: int) -> HttpResponse:
-    entry = fetch(request.user, Entry.objects.select_related("lexicon__project"), pk=pk)
+    entry = fetch_entry(request.user, pk)
     usage = usage_of(entry, request.user)
     context = {"entry": entry, "usage": usage, "polarities": usage.polarities.most_common()}
     return project_page(request, "lexicon/_uses.html", entry.lexicon.project, **context)
@@ -24,7 +26,7 @@ def uses(request: SignedIn, pk: int) -> HttpResponse:
 
 def lexicon_reports(request: SignedIn, pk: int) -> HttpResponse:
     lexicon = fetch(request.user, Lexicon.objects.select_related("project"), role_to_post(request, Role.CURATOR), pk=pk)
-    refuse_blind(request.user, project := lexicon.project)
+    require_sighted(request.user, project := lexicon.project, "a report")
 
     def start(**choices: Any) -> Job:
         return enqueue(report_order(lexicon, **choices), project=project, user=request.user)
@@ -38,7 +40,7 @@ def lexicon_reports(request: SignedIn, pk: int) -> HttpResponse:
 
 def report(request: SignedIn, pk: int) -> HttpResponse:
     job = fetch(request.user, reports().select_related("project"), pk=pk)
-    refuse_blind(request.user, project := job.project)
+    require_sighted(request.user, project := job.project, "a report")
     corpora = list(project.corpora.filter(pk__in=job.params["selection"]["corpora"]))
     context = {
         "lexicon": project.lexicons.filter(pk=job.params["lexicon"]).first(),

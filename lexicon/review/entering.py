@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.db import transaction
 
 from lexicon import clues
+from lexicon.blinding import reviewed_origin
 from lexicon.clues import ANY_POS, STRENGTHS, Clue
 from lexicon.lexicons import lexicons_named
-from lexicon.listings import MAX_ORIGIN, Listing, Member, Step
+from lexicon.listings import Listing, Member, Step
 from lexicon.models import BootstrapRun, Candidate, Destination, Lexicon, ReviewedEntry
 from lexicon.review.verdicts import Judged, Word, judged_words, on_words, words_of
 from lexicon.storing import listings_of, lock, record, write
@@ -94,10 +95,7 @@ def _wanted(word: Word, accepted: Judged | None, runs: list[BootstrapRun], gover
     if not accepted:
         return Wanted(clue, {}, governed)
     reviewers = listed(sorted(verdict.rater for verdict in accepted.verdicts))
-    sets = {
-        set_name(run): Member(accepted.outcome, f"{run.method} run {run.pk}, reviewed by {reviewers}"[:MAX_ORIGIN])
-        for run in runs
-    }
+    sets = {set_name(run): Member(accepted.outcome, reviewed_origin(run, reviewers)) for run in runs}
     return Wanted(Clue(clue.words, accepted.outcome, accepted.polarity), sets, governed)
 
 

@@ -1,6 +1,5 @@
 """The pages for reviewing a run's words, for disputes, and for the results."""
 
-from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -21,7 +20,6 @@ from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.accounts.projects import named
 from subjsite.pages import SignedIn, checked, page_of, project_page, refusals_shown, role_to_post
-from subjsite.tables import Table
 
 
 def review(request: SignedIn, pk: int) -> HttpResponse:
@@ -60,7 +58,7 @@ def disputes(request: SignedIn, slug: str) -> HttpResponse:
         show=show,
         counts={name: len(words) for name, words in lists.items()},
         page=page_of(request, lists[show]),
-        tables=[*map(_drawn, reviewers_agreement(project).values())],
+        tables=[table.without_links() for table in reviewers_agreement(project).values()],
         files=_files(project, []),
         values=VALUES,
         polarities=POLARITIES,
@@ -75,7 +73,7 @@ def results(request: SignedIn, slug: str) -> HttpResponse:
         context = {
             "chosen": chosen,
             "has_curve": any(line.points for line in found.lines),
-            "tables": [_drawn(tables["accepted"]), _drawn(tables["sizes"])],
+            "tables": [tables[name].without_links() for name in ("accepted", "sizes")],
             "files": _files(project, chosen),
         }
     return project_page(request, "lexicon/review/results.html", project, runs=project.bootstrap_runs.all(), **context)
@@ -89,10 +87,6 @@ def _rule(request: SignedIn, project: Project) -> None:
     if ruling["value"] == OBJECTIVE:  # the form's polarity is for the other two buttons
         ruling["polarity"] = ""
     judge_word(project, author=request.user, **ruling)
-
-
-def _drawn(table: Table) -> dict[str, Any]:
-    return {"table": table, "rows": [[(cell, None) for cell in row] for row in table.rows]}
 
 
 def _files(project: Project, runs: list[int]) -> dict[str, str]:

@@ -8,12 +8,11 @@ from django.db import transaction
 
 from corpora.formats.report import Report
 from lexicon.clues import Clue
-from lexicon.lexicons import add_entries
+from lexicon.lexicons import add_entries, create_lexicon, make_default
 from lexicon.listings import Sets
 from lexicon.models import Lexicon
 from lexicon.tff import read_tff
 from subjsite.accounts.models import Project
-from subjsite.errors import Refusal
 
 STARTER = Path(__file__).parent
 STARTER_NOTE = "Subjsite's starter lexicon. Model-labelled: a language model wrote it from its knowledge of English."
@@ -22,18 +21,19 @@ STARTER_NOTE = "Subjsite's starter lexicon. Model-labelled: a language model wro
 def give_starter(instance: Project, created: bool, raw: bool, **_: Any) -> None:
     """A new project gets its own copy of the starter lexicon, as its default."""
     if created and not raw:
-        copy_starter(instance, "starter", is_default=True)
+        make_default(copy_starter(instance, "starter"))
 
 
 @transaction.atomic
-def copy_starter(project: Project, name: str, *, is_default: bool = False) -> Lexicon:
+def copy_starter(project: Project, name: str, description: str = "") -> Lexicon:
     """Only as a new lexicon: added to an older copy, a regraded word would stand there with both strengths."""
-    defaults = {"description": STARTER_NOTE, "is_default": is_default}
-    lexicon, created = project.lexicons.get_or_create(name=name, defaults=defaults)
-    if not created:
-        raise Refusal(f"The project already has a lexicon “{name}”. Choose another name.")
+    lexicon = create_lexicon(project, name=name, description=description or STARTER_NOTE)
     add_entries(lexicon, starter_entries(), origin="starter lexicon, model-labelled")
     return lexicon
+
+
+def start_lexicon(project: Project, *, name: str, description: str, from_starter: bool) -> Lexicon:
+    return (copy_starter if from_starter else create_lexicon)(project, name=name, description=description)
 
 
 @cache

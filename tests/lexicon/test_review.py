@@ -1,10 +1,13 @@
 import csv
 import io
+import re
 
 import pytest
 
+from corpora.analysis import parses_of
 from lexicon import editing
 from lexicon.clues import Clue, Word
+from lexicon.comparing.merging import merge
 from lexicon.review.entering import enter_accepted
 from lexicon.review.judging import judge_word, withdraw_verdict
 from lexicon.review.measures import curve
@@ -152,6 +155,35 @@ def test_a_blind_reviewer_sees_only_their_own_verdicts(propose, judge, annotator
     assert api.get(f"{RESULTS}/").json()["sizes"]["Basilisk"]["Not judged"] == 2
     assert api.get(f"{RESULTS}.csv", {"table": "agreement"}).status_code == 400
     assert browse_as(annotator).get(run.get_absolute_url()).context["outcomes"] == {"objective": 1}
+
+
+def test_no_route_to_a_lexicon_changes_for_a_blind_annotator_when_a_colleague_accepts_words(
+    load, propose, judge, lexicon, annotator, colleague, curator, api_as, browse_as
+):
+    document = load([{"text": "They voiced their gloom and envy."}]).documents.get()
+    parses_of([document.pk])
+    run, entry = propose("gloom envy"), editing.add_entry(lexicon, noun("envy", "weak"), author=None)
+    other = lexicon.project.lexicons.create(name="other")
+    here, classes = f"lexicons/{lexicon.pk}/", "projects/lab/concordance/?find=clues&strength="
+    both = [here, f"{here}comparison/?other=other", f"entries/{entry.pk}/", f"{classes}strong", f"{classes}weak"]
+    rest = [f"{here}entries/", f"{here}entries/?set=basilisk-run-{run.pk}", f"{here}export.csv", f"{here}history/"]
+    paths = [f"/api/v1/{path}" for path in (*both, *rest, f"documents/{document.pk}/clues/")]
+    paths += [f"/{path}" for path in (*both, f"{here}history/", "projects/lab/lexicons/")]
+
+    def answers(user):
+        browser = browse_as(user)
+        return {path: re.sub(r"\b\w{64}\b", "", browser.get(path).text) for path in paths}  # without CSRF tokens
+
+    blind, sighted = answers(annotator), answers(curator)
+    judge(colleague, "gloom", "strong")
+    judge(colleague, "envy", "strong")
+    assert answers(annotator) == blind
+    assert [path for path, text in answers(curator).items() if text == sighted[path]] == [f"/api/v1/{classes}weak"]
+
+    merge(other, lexicon.name, author=curator)
+    api, copied = api_as(annotator), other.entries.get(text="gloom")
+    assert api.get(f"/api/v1/lexicons/{other.pk}/export.txt").text.split() == ["envy"]
+    assert [api.get(f"/api/v1/entries/{copied.pk}/{part}").status_code for part in ("", "uses/")] == [404, 404]
 
 
 def test_a_run_ends_by_filling_its_set_and_shows_each_line_once(load, command, judge, lexicon, annotator, api_as):

@@ -39,6 +39,14 @@ def test_a_further_copy_is_whole_and_leaves_the_projects_own_alone(project, comm
     assert project.lexicons.get(is_default=True).name == "starter"
 
 
+@pytest.mark.starter
+def test_a_curator_takes_a_fresh_copy_on_the_page_or_over_rest(project, curator, api_as, browse_as):
+    browse_as(curator).post("/projects/lab/lexicons/new/", {"name": "paged", "from_starter": "on"})
+    made = api_as(curator).post("/api/v1/lexicons/", {"project": "lab", "name": "called", "from_starter": True}).json()
+    assert made["entries"] == project.lexicons.get(name="paged").entries.count() == len(starter_entries())
+    assert "Model-labelled" in made["description"]
+
+
 def test_a_copy_is_never_added_to_a_lexicon_that_exists(db, command):
     create_project(name="old")
     with pytest.raises(CommandError, match="already has a lexicon “starter”"):

@@ -20,7 +20,7 @@ export async function showEvidence(candidate) {
   if (!candidate || candidate.rank === shown) return;
   const { rank, word, pos, patterns } = candidate;
   shown = rank;
-  byId("patterns").replaceChildren(...(patterns.length ? patterns.map((pattern) => element("code", {}, pattern)) : ["None."]));
+  byId("patterns").replaceChildren(...(patterns.length ? patterns.map((pattern) => element("code", {}, pattern)) : ["None. It was proposed for its likeness to the seeds."]));
   byId("more").href = `${page.concordance}?${new URLSearchParams({ find: "lemmas", q: word, pos })}`;
   byId("lines").replaceChildren();
   Object.assign(byId("no-lines"), { hidden: false, textContent: "Searching…" });
