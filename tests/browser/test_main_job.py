@@ -41,7 +41,9 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
 
     click(page, "Lexicons")
     clues = b"type=strongsubj word1=alarm pos1=noun\ntype=strongsubj word1=dreadful pos1=adj\n"
-    page.get_by_label("File").set_input_files({"name": "small.tff", "mimeType": "text/plain", "buffer": clues})
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "small.tff", "mimeType": "text/plain", "buffer": clues}
+    )
     click(page, "Import", "button")
     click(page, "See the result")
     click(page, "Make it the default", "button")
