@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MIN_USES = 2
 REFRESH = 50  # rounds between exact recounts, which keep rounding errors from growing
+SETTLED = 1e-3  # with less exponential loss than this, every case is right by a wide margin
 Numbers = NDArray[np.float64]
 
 
@@ -70,10 +71,10 @@ def _boost(matrix: "csr_array", has_label: NDArray[np.bool_], rounds: int, smoot
     bias, weights = np.zeros(labels), np.zeros((matrix.shape[1], labels))
     mass = np.vstack([has_label, ~has_label]).astype(float)  # W₊ for each label, then W₋, by case
     for done in range(rounds):
+        if (total := mass.sum(axis=1)).sum() < SETTLED:
+            break
         if done % REFRESH == 0:
-            mass /= mass.sum()
             inside = np.ascontiguousarray(mass @ matrix)
-        total = mass.sum(axis=1)
         outside = total[:, None] - inside
         z = np.sqrt(np.abs(inside[:labels] * inside[labels:])) + np.sqrt(np.abs(outside[:labels] * outside[labels:]))
         best = int(z.sum(axis=0).argmin())
