@@ -7,8 +7,8 @@ from lexicon.models.senses import Sense
 __all__ = [
     "BootstrapRun",
     "Candidate",
-    "DocumentPatterns",
     "Destination",
+    "DocumentPatterns",
     "Entry",
     "EntryChange",
     "EntrySet",

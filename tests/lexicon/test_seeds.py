@@ -47,7 +47,7 @@ def sentence(text, label):
 
 @pytest.fixture
 def labelled(load):
-    """Outrage is in 6 subjective sentences, anger in 5, fury in 4, and the plan in all of them and 15 objective ones."""
+    """Outrage is in 6 subjective sentences, anger in 5, fury in 4, and the plan in those and 15 objective ones."""
     counts = {"outrage": 6, "anger": 5, "fury": 4}
     feelings = [f"They voiced {noun} at the plan in {1990 + n}." for noun in counts for n in range(counts[noun])]
     facts = [f"They printed the plan in {1990 + n}." for n in range(15)]
