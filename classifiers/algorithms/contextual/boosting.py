@@ -78,15 +78,13 @@ def _boost(matrix: "csr_array", has_label: NDArray[np.bool_], rounds: int, smoot
         outside = total[:, None] - inside
         z = np.sqrt(np.abs(inside[:labels] * inside[labels:])) + np.sqrt(np.abs(outside[:labels] * outside[labels:]))
         best = int(z.sum(axis=0).argmin())
-        epsilon = smoothing * total.sum() / (labels * cases)
-        present, absent = (
-            np.log((branch[:labels, best] + epsilon) / (branch[labels:, best] + epsilon)) / 2
-            for branch in (inside, outside)
-        )
+        rows = by_feature.indices[by_feature.indptr[best] : by_feature.indptr[best + 1]]
+        # The running counts only choose the stump. Its answers come from exact ones.
+        epsilon, within = smoothing * total.sum() / (labels * cases), (own := mass[:, rows]).sum(axis=1)
+        present, absent = (np.log(w[:labels] / w[labels:]) / 2 for w in (within + epsilon, total - within + epsilon))
         bias += absent
         weights[best] += present - absent
-        rows = by_feature.indices[by_feature.indptr[best] : by_feature.indptr[best + 1]]
-        change = mass[:, rows] * (_factors(present - absent) - 1)
+        change = own * (_factors(present - absent) - 1)
         mass[:, rows] += change
         inside += (matrix[rows].T @ change.T).T
         mass *= (everywhere := _factors(absent))

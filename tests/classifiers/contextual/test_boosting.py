@@ -53,3 +53,12 @@ def test_labels_that_are_easy_to_tell_apart_do_not_overflow(labels):
 def test_without_a_recurring_feature_it_learns_the_commoner_label():
     booster = Booster.train([["a"], ["b"], ["c"], ["d"]], list("xxxy"), rounds=20, smoothing=0.5)
     assert booster.probabilities(["d"]) == pytest.approx({"x": 0.75, "y": 0.25})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rare_labels_and_nearly_constant_features_leave_the_scores_finite(seed):
+    chance = random.Random(seed)
+    truths = chance.choices("wxyz", [chance.random() ** 3 + 0.001 for _ in range(4)], k=3000)
+    rows = [[f"not {label}" for label in "wxyz" if label != truth] + [str(chance.randrange(6))] for truth in truths]
+    booster = Booster.train(rows, truths, rounds=100, smoothing=5)
+    assert booster.probabilities(rows[0])[truths[0]] > 0.9
