@@ -62,7 +62,7 @@ def evaluate(run: Run) -> None:
     if "within" in run.params:
         documents = documents.filter(pk__in=Annotation.objects.filter(layer=run.params["within"]).values("document"))
     if isinstance(predictor, SenseModel):
-        examples = scoring.sense_examples(run, reference, documents, seen, predictor.words)
+        examples = scoring.sense_examples(run, reference, documents, seen, predictor)
         scores, cases = scoring.scored_senses([predictor.outcome(example) for example in examples])
         notes = origin_notes(examples)
     else:

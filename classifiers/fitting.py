@@ -55,7 +55,7 @@ def train_senses(run: Run, reference: Reference, documents: QuerySet[Document]) 
         unscored += [] if folded else [word]
     used = [example for own in by_word.values() for example in own]
     notes = swsd.origin_notes(used)
-    if one_label := sorted({example.use.word for example in examples} - by_word.keys()):
+    if one_label := sorted({example.use.word for example in examples} - {example.use.word for example in used}):
         notes.append(f"Left out, words whose tags all have one label: {listed(one_label, 20)}.")
     if unscored:
         notes.append(f"Trained but not scored, because their tags are all in one document: {listed(unscored, 20)}.")

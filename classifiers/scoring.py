@@ -1,7 +1,7 @@
 """Running a model against a corpus's reference labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -10,7 +10,7 @@ from classifiers.algorithms import learning
 from classifiers.algorithms.learning import Learner
 from classifiers.algorithms.scores import LABELS, Tally
 from classifiers.algorithms.sense_features import use_at
-from classifiers.algorithms.swsd import Example, Outcome
+from classifiers.algorithms.swsd import Example, Outcome, SenseModel, word_names
 from classifiers.algorithms.tasks import LABELS_OF, Text
 from classifiers.cases import ScoredCase
 from corpora.analysis import ensure_analysed, parses_of
@@ -48,18 +48,19 @@ def sense_examples(
     reference: Reference,
     documents: QuerySet[Document],
     seen: frozenset[str] = frozenset(),
-    words: Container[str] | None = None,
+    model: SenseModel | None = None,
 ) -> list[Example]:
-    """The tags that collapse to subjective or objective: those of `words`, or else of the words that have both."""
+    """The tags that collapse to subjective or objective: of the model's words, or else of the words that have both."""
     tagged, labels = read_tags(reference, documents), labels_in(run.job.project)
     fates = {tag: collapse(tag, labels) for tag in tagged.places}
     unnamed = {
         place.document for tag, fate in fates.items() if fate.label for place in tagged.places[tag]
     } & tagged.unparsed
-    if words is None:
+    if model is None:
         fates = without_unambiguous(fates)
     else:
-        fates |= {tag: Fate(reason=NOT_COVERED) for tag, fate in fates.items() if fate.label and tag.word not in words}
+        uncovered = [tag for tag, fate in fates.items() if fate.label and not model.model_of(tag.word, tag.pos)]
+        fates |= dict.fromkeys(uncovered, Fate(reason=NOT_COVERED))
     usable = defaultdict(list)
     for tag, places in tagged.places.items():
         if reason := fates[tag].reason:
@@ -114,9 +115,11 @@ def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
     The commonest label in training would not do: holding out a balanced word's cases tips it to the other label.
     """
     model, words = Tally(), defaultdict[str, Counter[str]](Counter)
-    for (use, truth, document, *_), answer in outcomes:
+    outcomes = list(outcomes)
+    names = word_names([example for example, _ in outcomes])
+    for word, ((_, truth, document, *_), answer) in zip(names, outcomes, strict=True):
         model.add(document, truth, answer)
-        words[use.word].update({"instances": 1, truth: 1, "right": int(answer == truth)})
+        words[word].update({"instances": 1, truth: 1, "right": int(answer == truth)})
     if not model:
         return None
     majority = {word: max(counts[label] for label in LABELS) for word, counts in words.items()}

@@ -1,7 +1,7 @@
 """A sense model for scoring texts that may themselves hold some of its tags."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -21,17 +21,18 @@ class HeldOutSenses(SenseModel):
     by_text: dict[str, SenseModel] = field(default_factory=dict)
 
     @classmethod
-    def train(cls, examples: Iterable[Example], texts: Iterable[Text], *, seed: int) -> Self:
+    def train(cls, examples: Sequence[Example], texts: Iterable[Text], *, seed: int) -> Self:
         by_word = ambiguous_words(examples)
         senses = cls({word: WordModel.train(own) for word, own in by_word.items()})
         tagged = {example.document for own in by_word.values() for example in own}
         shared = {text.key: text.parse.text for text in texts if text.key in tagged}
         keys = random.Random(seed).sample(sorted(shared), len(shared))
         for held in filter(None, (set(keys[part::FOLDS]) for part in range(FOLDS))):
-            rest = ambiguous_words(e for own in by_word.values() for e in own if e.document not in held)
-            model = SenseModel(
-                {w: senses.words[w] if len(own) == len(by_word[w]) else WordModel.train(own) for w, own in rest.items()}
-            )
+            model = SenseModel({})
+            for word, own in by_word.items():
+                rest = [example for example in own if example.document not in held]
+                if len({example.label for example in rest}) > 1:
+                    model.words[word] = senses.words[word] if len(rest) == len(own) else WordModel.train(rest)
             senses.by_text |= {shared[key]: model for key in held}
         return senses
 

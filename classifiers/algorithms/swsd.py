@@ -1,7 +1,7 @@
 """Subjectivity word sense disambiguation as in Akkaya, Wiebe and Mihalcea (2009): a linear SVM for each word."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +12,7 @@ from corpora.text.parse import Parse
 
 FOLDS = 10
 PARSERS_POS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adverb": "ADV"}
+TAGS_POS = {parsers: tags for tags, parsers in PARSERS_POS.items()}
 
 
 class Example(NamedTuple):
@@ -66,7 +67,7 @@ class WordModel:
 
 @dataclass
 class SenseModel:
-    words: dict[str, WordModel]
+    words: dict[str, WordModel]  # by the names that `word_names` gives
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
@@ -75,9 +76,12 @@ class SenseModel:
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
 
+    def model_of(self, word: str, pos: str) -> WordModel | None:
+        return self.words.get(_with_pos(word, pos)) or self.words.get(word)
+
     def sense_at(self, parse: Parse, token: int) -> str | None:
         """None for a word, or a part of speech of it, that the model has no examples of."""
-        model = self.words.get(parse.lemmas[token])
+        model = self.model_of(parse.lemmas[token], TAGS_POS.get(parse.pos[token], ""))
         return model.label(use_at(parse, token)) if model and parse.pos[token] in model.pos else None
 
     def annotate(self, parse: Parse, topic: str = "") -> list[Draft]:
@@ -90,18 +94,34 @@ class SenseModel:
         return [Draft(SENSE, start, end, attributes) for (start, end), attributes in senses.items()]
 
     def _reason(self, use: Use, sense: str) -> str:
-        model = self.words[use.word]
+        model = self.model_of(use.word, TAGS_POS.get(use.pos, ""))
+        assert model
         return reason_for(sense, use.with_keywords(model.keywords), model.weights)
 
     def outcome(self, example: Example) -> Outcome:
-        return Outcome(example, self.words[example.use.word].label(example.use))
+        model = self.model_of(example.use.word, example.pos)
+        assert model
+        return Outcome(example, model.label(example.use))
 
 
-def ambiguous_words(examples: Iterable[Example]) -> dict[str, list[Example]]:
+def word_names(examples: Sequence[Example]) -> list[str]:
+    """As in the paper, "fight (noun)" and "fight (verb)" are two words, if all the lemma's tags say which."""
+    met = defaultdict(set)
+    for example in examples:
+        met[example.use.word].add(example.pos)
+    split = {word for word, pos in met.items() if len(pos) > 1 and all(pos)}
+    return [_with_pos(e.use.word, e.pos) if e.use.word in split else e.use.word for e in examples]
+
+
+def _with_pos(word: str, pos: str) -> str:
+    return f"{word} ({pos})"
+
+
+def ambiguous_words(examples: Sequence[Example]) -> dict[str, list[Example]]:
     """The examples by word. As in the paper, a word with one label only is left out: it would inflate the scores."""
     by_word = defaultdict(list)
-    for example in examples:
-        by_word[example.use.word].append(example)
+    for word, example in zip(word_names(examples), examples, strict=True):
+        by_word[word].append(example)
     return {word: own for word, own in sorted(by_word.items()) if len({example.label for example in own}) > 1}
 
 

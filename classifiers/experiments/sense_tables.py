@@ -96,20 +96,25 @@ def _split(cases: Iterable[Scored], name_of: Callable[[Scored], str]) -> dict[st
 
 
 def _row(name: str, cases: Sequence[Scored], *, classes: bool = False) -> list[Cell]:
-    tally, size = Tally(), len(cases)
-    for case in cases:
-        tally.add(case.example.document, case.example.label, case.answer)
+    size = len(cases)
     base = [case.word.commonest == case.example.label for case in cases]
     right = [case.answer == case.example.label for case in cases]
     gain, errors = sum(right) - sum(base), size - sum(base)
     return [
         *(Cell(name), Cell(len({case.word for case in cases})), Cell(size)),
-        *(tabling.figure(sum(base) / size, size), tabling.accuracy(tally)),
-        *(cell for label in LABELS if classes for cell in tabling.precision_recall_f(tally, label)),
+        *(tabling.figure(sum(base) / size, size), _share(cases, right)),
+        *(_classes(cases) if classes else ()),
         tabling.figure(gain / size, size),
         tabling.figure(gain / errors if errors else None, errors, "error reduction, where the baseline has no error."),
         tabling.p_value(mcnemar(base, right)),
     ]
+
+
+def _classes(cases: Sequence[Scored]) -> list[Cell]:
+    tally = Tally()
+    for case in cases:
+        tally.add(case.example.document, case.example.label, case.answer)
+    return [cell for label in LABELS for cell in tabling.precision_recall_f(tally, label)]
 
 
 def _share(cases: Sequence[Scored], right: Sequence[bool]) -> Cell:

@@ -145,3 +145,22 @@ def test_only_the_trained_words_and_parts_of_speech_get_a_sense(pain):
 
 def test_a_word_in_two_overlapping_sentences_is_tagged_once(pain):
     assert len(pain.annotate(parsed("That dentist is such a pain!", [(0, 27), (0, 28)]))) == 1
+
+
+def test_each_part_of_speech_has_its_own_model_and_inflections_share_it():
+    adjective, adverb = (WordModel({}, margin, [], [pos]) for margin, pos in ((1, "ADJ"), (-1, "ADV")))
+    model = SenseModel({"hard (adj)": adjective, "hard (adverb)": adverb})
+    text = "It was the hardest task, and a harder one came. They worked hard."
+    tags = [(text[d.start : d.end], d.attributes["subjectivity"]) for d in model.annotate(parsed(text))]
+    assert tags == [("hardest", S), ("harder", S), ("hard", O)]
+
+
+def test_a_lemma_is_split_only_if_all_its_tags_give_a_part_of_speech():
+    examples = [Example(use(), label, "d", pos=pos) for pos in ("noun", "verb") for label in (S, O)]
+    assert list(ambiguous_words(examples)) == ["w (noun)", "w (verb)"]
+    assert list(ambiguous_words([*examples, Example(use(), S, "d")])) == ["w"]
+
+
+def test_a_slip_of_the_tagger_does_not_stretch_a_model_over_another_part_of_speech():
+    examples = [Example(use()._replace(pos=found), S, "d", pos="adj") for found in ("ADJ", "ADV")]
+    assert WordModel.train(examples).pos == ["ADJ"]
