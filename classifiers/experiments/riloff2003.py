@@ -11,7 +11,8 @@ from classifiers.algorithms.sentences import baselines
 from classifiers.algorithms.sentences.batch import Batch, classes_of
 from classifiers.algorithms.sentences.bayes import NO_NOUNS, NaiveBayes, check_classes
 from classifiers.algorithms.sentences.features import FEATURE_SETS, MANUAL, SUBJNOUN, WBO, Norms
-from classifiers.algorithms.sentences.odds import Floats, Mask, Odds, answers_of
+from classifiers.algorithms.sentences.margins import Floats, Mask, answers_of
+from classifiers.algorithms.sentences.odds import Odds
 from classifiers.algorithms.sentences.sets import WordSets
 from classifiers.experiments import tabling
 from classifiers.experiments.inputs import Inputs
@@ -150,7 +151,8 @@ def _significance(results: Results, rows: Iterable[str]) -> Table:
         for first, second in combinations(accuracies, 2)
     ]
     note = (
-        "Each test is two-sided and pairs the folds' accuracies, with no correction for the number of tests. "
+        "Each test is two-sided and pairs the folds' accuracies, so a small fold weighs as much as a large one. "
+        "There is no correction for the number of tests. "
         "The paper calls p < 0.05 significant."
     )
     headings = ["First", "Second", "Difference in accuracy", "p"]

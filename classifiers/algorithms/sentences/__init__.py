@@ -1,1 +1,1 @@
-"""Naive Bayes classifiers of sentences: that of 2003, its baselines, and one that needs no labels."""
+"""Classifiers of sentences: the Naive Bayes of 2003, its baselines, and one that needs no labels."""

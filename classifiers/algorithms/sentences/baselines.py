@@ -4,7 +4,8 @@ import numpy as np
 
 from classifiers.algorithms.sentences.batch import Batch
 from classifiers.algorithms.sentences.features import WORDS
-from classifiers.algorithms.sentences.odds import Floats, Mask, prior_of
+from classifiers.algorithms.sentences.margins import Floats, Mask
+from classifiers.algorithms.sentences.odds import prior_of
 from classifiers.algorithms.sentences.sets import WordSets
 
 
@@ -15,8 +16,7 @@ def bag_of_words(batch: Batch, subjective: Mask, objective: Mask) -> Floats:
     known = uses[0] + uses[1] > 0
     yes, no = ((own + 1) / (rows.sum() + 2) for own, rows in zip(uses, (subjective, objective), strict=True))
     present, absent = known * np.log(yes / no), known * np.log((1 - yes) / (1 - no))
-    margins = np.bincount(words.rows, (present - absent)[words.columns], len(batch))
-    return margins + float(absent.sum()) + prior_of(subjective, objective)
+    return words.sum_of(present - absent) + float(absent.sum()) + prior_of(subjective, objective)
 
 
 def most_frequent(batch: Batch, subjective: Mask, objective: Mask) -> Floats:

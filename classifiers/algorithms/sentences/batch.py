@@ -9,19 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from classifiers.algorithms.learning import Sheet
-from classifiers.algorithms.sentences.odds import Mask, Numbers
+from classifiers.algorithms.sentences.margins import Floats, Mask, Numbers
 from classifiers.algorithms.tasks import Case
 from corpora.records import OBJECTIVE, SUBJECTIVE
-from corpora.text.parse import Parse
-
-PARTS_OF_SPEECH = ("pronouns", "adjectives", "numbers", "modals other than “will”", "adverbs other than “not”")
-_BY_TAG = dict(zip(("PR", "JJ", "CD", "MD", "RB"), PARTS_OF_SPEECH, strict=True)) | {"WP": PARTS_OF_SPEECH[0]}
-_EXCEPTIONS = {"will", "'ll", "wo", "not", "n't"}
-
-
-def parts_of_speech(parse: Parse, tokens: range) -> Counter[str]:
-    found = ((_BY_TAG.get(parse.tags[token][:2]), parse.words[token]) for token in tokens)
-    return Counter(part for part, word in found if part and word not in _EXCEPTIONS)
 
 
 class Sentence(NamedTuple):
@@ -54,6 +44,10 @@ class Terms:
         """For each sentence."""
         wanted = np.fromiter(map(terms.__contains__, self.names), np.bool_)
         return np.bincount(self.rows[wanted[self.columns]], minlength=len(self.lengths))
+
+    def sum_of(self, weights: Floats) -> Floats:
+        """For each sentence, from a weight for each term."""
+        return np.bincount(self.rows, weights[self.columns], len(self.lengths)).astype(np.float64)
 
     def named(self, terms: Mask) -> frozenset[str]:
         return frozenset(self.names[column] for column in np.flatnonzero(terms).tolist())

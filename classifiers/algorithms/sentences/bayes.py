@@ -8,7 +8,8 @@ from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet, bes
 from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.sentences.batch import Batch, classes_of
 from classifiers.algorithms.sentences.features import FEATURE_SETS, MANUAL, SUBJNOUN, Norms, cases_of
-from classifiers.algorithms.sentences.odds import Column, Mask, Odds, answers_of
+from classifiers.algorithms.sentences.margins import Mask, answers_of
+from classifiers.algorithms.sentences.odds import Column, Odds
 from classifiers.algorithms.sentences.sets import WordSets
 from classifiers.algorithms.tasks import Case
 from corpora.records import SENTENCE

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.sentences.batch import PARTS_OF_SPEECH, Batch, Sentence, parts_of_speech
-from classifiers.algorithms.sentences.odds import Column, Floats, Mask, Numbers, three_valued
+from classifiers.algorithms.sentences.batch import Batch, Sentence
+from classifiers.algorithms.sentences.margins import Floats, Mask, Numbers
+from classifiers.algorithms.sentences.odds import Column, three_valued
 from classifiers.algorithms.sentences.sets import WordSets
 from classifiers.algorithms.tasks import Case
 from corpora.records import OBJECTIVE
@@ -19,6 +20,14 @@ FEATURE_SETS = {WBO: "WBO", SUBJNOUN: "SubjNoun", MANUAL: "manual", DISCOURSE: "
 MIN_USES, SUBJECTIVE_LIFT, OBJECTIVE_SHARE, SPREAD = 7, 1.25, 0.5, 1.3
 LEVELS = ("low", "medium", "high")
 WORDS, STEMS, STEMS_OUTSIDE_SETS, IN_SETS = "words", "stems", "stems outside sets", "spans in sets"
+PARTS_OF_SPEECH = ("pronouns", "adjectives", "numbers", "modals other than “will”", "adverbs other than “not”")
+_BY_TAG = dict(zip(("PR", "JJ", "CD", "MD", "RB"), PARTS_OF_SPEECH, strict=True)) | {"WP": PARTS_OF_SPEECH[0]}
+_EXCEPTIONS = {"will", "'ll", "wo", "not", "n't"}
+
+
+def parts_of_speech(parse: Parse, tokens: range) -> Counter[str]:
+    found = ((_BY_TAG.get(parse.tags[token][:2]), parse.words[token]) for token in tokens)
+    return Counter(part for part, word in found if part and word not in _EXCEPTIONS)
 
 
 def cases_of(parse: Parse, sets: WordSets, resources: Resources) -> list[Case]:

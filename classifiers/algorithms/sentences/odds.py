@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from classifiers.algorithms.learning import Answer, Feature
-from corpora.records import OBJECTIVE, SUBJECTIVE
+from classifiers.algorithms.sentences.margins import Floats, Mask, Numbers, reason_for, strongest_first
 
-Mask, Numbers, Floats = NDArray[np.bool_], NDArray[np.int64], NDArray[np.float64]
 TIMES = ("none", "one", "two or more")
-REASONS = 3
 
 
 class Column(NamedTuple):
@@ -53,31 +50,14 @@ class Odds(NamedTuple):
 
     def reasons(self, columns: Sequence[Column], answers: Sequence[Answer]) -> list[str]:
         reasons = []
-        for row, (parts, answer) in enumerate(zip(np.transpose([*map(self._parts, columns)]), answers, strict=True)):
-            support = parts if answer.label == SUBJECTIVE else -parts
-            best = [columns[index] for index in np.argsort(-support, kind="stable")[:REASONS] if support[index] > 0]
-            named = "; ".join(f"{name}: {values[codes[row]]}" for name, values, codes in best)
-            fallback = f"No feature speaks for it, but most training sentences were {answer.label}."
-            reasons.append(f"Most in favour of {answer.label} are {named}." if named else fallback)
+        for row, answer in enumerate(answers):
+            own = {name: values[codes[row]] for name, values, codes in columns}
+            reasons.append(reason_for(answer, {f"{n} ({v})": self.weights[n][v] for n, v in own.items()}))
         return reasons
 
     def telling(self) -> list[Feature]:
-        features = [
-            Feature(f"{name}: {value}", SUBJECTIVE if weight > 0 else OBJECTIVE, abs(weight))
-            for name, weights in self.weights.items()
-            for value, weight in weights.items()
-            if weight
-        ]
-        return sorted(features, key=lambda feature: -feature.weight)
+        return strongest_first({f"{n} ({v})": weight for n, own in self.weights.items() for v, weight in own.items()})
 
     def _parts(self, column: Column) -> Floats:
         weights = self.weights[column.name]
         return np.array([weights[value] for value in column.values])[column.codes]
-
-
-def answers_of(margins: Floats) -> list[Answer]:
-    confidences = 1 / (1 + np.exp(-np.abs(margins)))
-    return [
-        Answer(SUBJECTIVE if margin >= 0 else OBJECTIVE, confidence)
-        for margin, confidence in zip(margins.tolist(), confidences.tolist(), strict=True)
-    ]

@@ -1,14 +1,15 @@
 """A sentence classifier that learns from the rules' verdicts, after Wiebe and Riloff (2005). It reads no label."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet, beside_plain
+from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet
 from classifiers.algorithms.rules import RuleModel
-from classifiers.algorithms.sentences.batch import PARTS_OF_SPEECH, Batch, Sentence, parts_of_speech
-from classifiers.algorithms.sentences.odds import Column, Floats, Mask, Odds, answers_of, three_valued
+from classifiers.algorithms.sentences.batch import Batch, Sentence
+from classifiers.algorithms.sentences.margins import Floats, Numbers, answers_of, reason_for, strongest_first
 from classifiers.algorithms.tasks import Case
 from corpora.records import OBJECTIVE, SENTENCE, SUBJECTIVE
 from corpora.text.parse import Parse
@@ -18,32 +19,40 @@ from subjsite.errors import Refusal
 from subjsite.wording import counted
 
 MIN_VERDICTS = 10  # of each class
-MIN_USES, SUBJECTIVE_FROM, OBJECTIVE_UP_TO = 5, 0.95, 0.15  # a pattern's uses, and the share in subjective sentences
-KEPT = 0.25  # the share of the corpus that each class may keep for the second round
-PATTERNS, DROPPED = "patterns", "dropped"
+MIN_SENTENCES = 2  # with a verdict, for a word or a pattern to be a feature
+TERMS, DROPPED = "terms", "dropped"
 HEADS = ("NOUN", "PROPN", "PRON")
 
 
+class Weights(NamedTuple):
+    intercept: float
+    terms: dict[str, float]  # each is divided by the root of the number of terms in the sentence
+    clues: dict[str, float]  # of log(1 + count), less its mean
+    means: dict[str, float]
+
+
 class SelfTrained(Learner):
-    """Naive Bayes learns from the rules' verdicts, then once more from its own most confident answers."""
+    """Logistic regression on a sentence's words, its patterns, and the clues in and around it."""
 
     task, needs_labels = SENTENCE, False
     _verdicts: dict[str, int]
-    _patterns: dict[str, frozenset[str]]
-    _odds: Odds
+    _weights: Weights
 
     def cases(self, parse: Parse, topic: str = "") -> list[Case]:
         cases = []
         for case in RuleModel(self.resources).cases(parse):
             tokens, judged = range(case.first, case.last), case.features
-            counts = parts_of_speech(parse, tokens)
-            counts.update({STRONG: judged.evidence.strong, WEAK: judged.evidence.weak, judged.evidence.verdict: 1})
+            counts = Counter({STRONG: judged.evidence.strong, WEAK: judged.evidence.weak, judged.evidence.verdict: 1})
             counts.update(f"{DROPPED} {match.clue.strength}" for match, sense in judged.clues if sense == OBJECTIVE)
-            patterns = [pattern for t in tokens if parse.pos[t] in HEADS for pattern in patterns_of(parse, t)]
-            cases.append(case._replace(features=Sentence(counts, {PATTERNS: patterns})))
+            terms = [f"the word “{parse.lemmas[token]}”" for token in tokens]
+            terms += [f"the pattern “{p}”" for t in tokens if parse.pos[t] in HEADS for p in patterns_of(parse, t)]
+            cases.append(case._replace(features=Sentence(counts, {TERMS: list(dict.fromkeys(terms))})))
         return cases
 
     def fit(self, sheets: Sequence[Sheet]) -> None:
+        from scipy.sparse import csr_array, hstack
+        from sklearn.linear_model import LogisticRegression
+
         batch = Batch(sheet.cases for sheet in sheets)
         subjective, objective = batch.count(SUBJECTIVE) > 0, batch.count(OBJECTIVE) > 0
         self._verdicts = {SUBJECTIVE: int(subjective.sum()), OBJECTIVE: int(objective.sum()), SENTENCE: len(batch)}
@@ -52,33 +61,57 @@ class SelfTrained(Learner):
                 f"{self._taught()} Self-training needs at least {MIN_VERDICTS} of each. "
                 "Add a corpus that has both opinions and plain facts, or choose the method rules."
             )
-        margins = self._learn(batch, subjective, objective)
-        low, high = np.quantile(margins, [KEPT, 1 - KEPT])
-        self._learn(batch, (margins >= high) & (margins >= 0), (margins <= low) & (margins < 0))
+        terms, decided = batch.terms(TERMS), subjective | objective
+        kept = np.flatnonzero(terms.uses_in(decided) >= MIN_SENTENCES)
+        words = csr_array((terms.lengths[terms.rows] ** -0.5, (terms.rows, terms.columns)))[:, kept]
+        clues = {name: np.log1p(own) for name, own in _clue_counts(batch).items()}
+        matrix = hstack([words, np.transpose([own - own.mean() for own in clues.values()])], format="csr")
+        regression = LogisticRegression(class_weight="balanced").fit(matrix[decided], subjective[decided])
+        weights = regression.coef_[0].tolist()
+        # The rules find the two classes unequally often, so their verdicts do not say how common either is.
+        # The threshold goes where as many sentences are subjective as have a strong clue.
+        threshold = np.quantile(matrix @ regression.coef_[0], np.mean(batch.count(STRONG) == 0))
+        self._weights = Weights(
+            -float(threshold),
+            {terms.names[column]: weight for column, weight in zip(kept, weights, strict=False)},
+            dict(zip(clues, weights[len(kept) :], strict=True)),
+            {name: float(own.mean()) for name, own in clues.items()},
+        )
 
     def answers(self, cases: Sequence[Case]) -> list[Answer]:
-        batch = Batch([cases])
-        answers = answers_of(self._odds.margins(self._columns(batch)))
-        if not self.resources.senses:
-            return answers
-        return beside_plain(answers, answers_of(self._odds.margins(self._columns(batch, senses=False))))
+        batch, weights = Batch([cases]), self._weights
+        terms = batch.terms(TERMS)
+        sums = terms.sum_of(np.array([weights.terms.get(name, 0.0) for name in terms.names]))
+        rest = weights.intercept + sums / np.sqrt(terms.lengths)
+        aware, plain = (
+            answers_of(rest + sum(self._part(*pair) for pair in _clue_counts(batch, senses=senses).items()))
+            for senses in (True, False)
+        )
+        return [
+            answer if answer.label == other.label else answer._replace(without_senses=other.label)
+            for answer, other in zip(aware, plain, strict=True)
+        ]
 
     def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
-        return self._odds.reasons(self._columns(Batch([cases])), answers)
+        clues = [(name, own, self._part(name, own)) for name, own in _clue_counts(Batch([cases])).items()]
+        reasons = []
+        for row, (case, answer) in enumerate(zip(cases, answers, strict=True)):
+            terms = case.features.terms[TERMS]
+            parts = {term: self._weights.terms.get(term, 0) / len(terms) ** 0.5 for term in terms}
+            reasons.append(reason_for(answer, parts | {f"{name} ({own[row]})": part[row] for name, own, part in clues}))
+        return reasons
 
     def telling_features(self) -> list[Feature]:
-        return self._odds.telling()
+        return strongest_first(self._weights.clues | self._weights.terms)
 
     def notes(self) -> list[str]:
         return [f"It learned from no one's labels. {self._taught()}"]
 
     def learned(self) -> dict[str, Any]:
-        patterns = {label: sorted(own) for label, own in self._patterns.items()}
-        return {"verdicts": self._verdicts, "patterns": patterns, "odds": self._odds._asdict()}
+        return {"verdicts": self._verdicts, "weights": self._weights._asdict()}
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self._verdicts, self._odds = learned["verdicts"], Odds(**learned["odds"])
-        self._patterns = {label: frozenset(own) for label, own in learned["patterns"].items()}
+        self._verdicts, self._weights = learned["verdicts"], Weights(**learned["weights"])
 
     def _taught(self) -> str:
         return (
@@ -86,24 +119,11 @@ class SelfTrained(Learner):
             f"subjective and {self._verdicts[OBJECTIVE]:,} objective."
         )
 
-    def _learn(self, batch: Batch, subjective: Mask, objective: Mask) -> Floats:
-        patterns = batch.terms(PATTERNS)
-        yes, uses = patterns.uses_in(subjective), patterns.uses_in(subjective | objective)
-        self._patterns = {
-            SUBJECTIVE: patterns.named((uses >= MIN_USES) & (yes >= SUBJECTIVE_FROM * uses)),
-            OBJECTIVE: patterns.named((uses >= MIN_USES) & (yes <= OBJECTIVE_UP_TO * uses)),
-        }
-        columns = self._columns(batch)
-        # How many sentences were picked for a class says little about how common it is, so the prior is even.
-        self._odds = Odds.train(columns, subjective, objective)._replace(prior=0.0)
-        return self._odds.margins(columns)
+    def _part(self, name: str, counts: Numbers) -> Floats:
+        return self._weights.clues[name] * (np.log1p(counts) - self._weights.means[name])
 
-    def _columns(self, batch: Batch, *, senses: bool = True) -> list[Column]:
-        counts = {
-            f"{strength} clues": batch.count(strength) if senses else batch.count(strength, f"{DROPPED} {strength}")
-            for strength in STRENGTHS
-        }
-        counts |= {f"{label} patterns": batch.terms(PATTERNS).uses_of(own) for label, own in self._patterns.items()}
-        counts |= {part: batch.count(part) for part in PARTS_OF_SPEECH}
-        counts |= {f"{name} nearby": batch.beside(own, -1) + batch.beside(own, 1) for name, own in counts.items()}
-        return [three_valued(name, own) for name, own in counts.items()]
+
+def _clue_counts(batch: Batch, *, senses: bool = True) -> dict[str, Numbers]:
+    """Without `senses`, the clues that the sense model dropped count too."""
+    counts = {f"{s} clues": batch.count(s) if senses else batch.count(s, f"{DROPPED} {s}") for s in STRENGTHS}
+    return counts | {f"{name} nearby": batch.beside(own, -1) + batch.beside(own, 1) for name, own in counts.items()}
