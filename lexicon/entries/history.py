@@ -45,9 +45,15 @@ def revert(edit: LexiconEdit, *, author: User | None) -> LexiconEdit:
 def differences(step: Step) -> Iterator[tuple[str, str | None, str | None]]:
     """The fields that the step changed, each with its old and new value. A side without an entry has None."""
     before, after = (_shown(listing) if listing else {} for listing in (step.before, step.after))
+    if before == after and step.before and step.after:  # as when a second reviewer agrees
+        yield "origin", _origins(step.before), _origins(step.after)
     for name in before or after:
         if before.get(name, "") != after.get(name, ""):
             yield name, before.get(name), after.get(name)
+
+
+def _origins(listing: Listing) -> str:
+    return "; ".join(dict.fromkeys([listing.origin, *(member.origin for member in listing.sets.values())]))
 
 
 def _shown(listing: Listing) -> dict[str, str]:

@@ -64,6 +64,7 @@ class Results:
             if run.ranking:
                 reviewed = [word for word in judged_words(verdicts.filter(run=run)) if word not in known]
                 self.lines.append(Line(run, REVIEWED, curve(reviewed, settled)))
+        self.disputed = len(set().union(*proposed.values()) & (judged.keys() - settled.keys()))
         self.sizes = {
             name: {row: sum(counts[outcome] for outcome in counted) for row, counted in ROWS.items()}
             for name, counts in overlaps(proposed, outcomes).items()

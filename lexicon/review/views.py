@@ -72,6 +72,7 @@ def results(request: SignedIn, slug: str) -> HttpResponse:
         tables, chosen = found.tables(), [run.pk for run in found.runs]
         context = {
             "chosen": chosen,
+            "disputed": found.disputed,
             "has_curve": any(line.points for line in found.lines),
             "tables": [tables[name].without_links() for name in ("accepted", "sizes")],
             "files": _files(project, chosen),

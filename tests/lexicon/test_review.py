@@ -228,6 +228,18 @@ def test_a_dispute_over_strength_alone_is_accepted_in_the_curve(propose, judge, 
     assert (results["curves"][0]["points"], results["sizes"]["Basilisk"]["Disputed"]) == ([[1, 1, 1]], 2)
 
 
+def test_pages_tell_of_disputes_that_stop_the_curve_and_of_a_second_reviewer(
+    propose, judge, lexicon, annotator, colleague, viewer, browse_as
+):
+    propose("a b c")
+    for word, value in (("a", "weak"), ("b", "objective"), ("c", "strong")):
+        judge(annotator, word, "strong")
+        judge(colleague, word, value)
+    browser = browse_as(viewer)
+    assert "whether to accept 1 word," in browser.get("/projects/lab/review/results/").text
+    assert "reviewed by annotator → " in browser.get(f"/lexicons/{lexicon.pk}/history/").text
+
+
 def test_the_results_compare_the_latest_run_of_each_method(propose, judge, curator, api_as, browse_as):
     propose("z")
     propose("a b c d"), propose("c b e", "metaboot", verdicts=[["c", "noun", "weak"]])
