@@ -94,7 +94,7 @@ def train_learner(run: Run, reference: Reference, documents: QuerySet[Document],
         sheets = map(sheet_of, texts_of(run, reference, documents, until=0.5))
     else:
         sheets = map(sheet_of, labelled_texts(run, reference, documents, task, until=0.5 if learner.learns else 0.95))
-    trained = Trained(learner, tagged | seeded, Scored(None, []), parameters, [], learner.notes())
+    trained = Trained(learner, tagged | seeded, Scored(None, []), parameters, [], [])
     if learner.learns:
         return _fitted(run, reference, learner, list(sheets), trained)
     scored = scoring.scored_outcomes(learner, outcomes_of(learner, (s for s in sheets if s.text.scored)))
@@ -111,7 +111,7 @@ def _fitted(run: Run, reference: Reference, learner: Learner, sheets: Sequence[S
     examples = sum(bool(truth) or not learner.needs_labels for sheet in sheets for truth in sheet.truths)
     parameters = before.parameters | {"documents": len(sheets), "examples": examples}
     seen = before.seen | {sheet.text.key for sheet in sheets}
-    return Trained(learner, seen, scored, parameters, learner.telling_features(), before.notes + notes)
+    return Trained(learner, seen, scored, parameters, learner.telling_features(), learner.notes() + notes)
 
 
 def _check_enough(sheets: Sequence[Sheet], task: str, reference: Reference) -> None:
