@@ -1,15 +1,15 @@
 """Many sentences as arrays, so that each fold only counts."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from classifiers.algorithms.learning import Sheet
-from classifiers.algorithms.sentences.margins import Floats, Mask, Numbers
+from classifiers.algorithms.learning import Answer, Sheet, beside_plain
+from classifiers.algorithms.sentences.margins import Floats, Mask, Numbers, answers_of
 from classifiers.algorithms.tasks import Case
 from corpora.records import OBJECTIVE, SUBJECTIVE
 
@@ -20,9 +20,6 @@ class Sentence(NamedTuple):
     counts: Counter[str]
     terms: dict[str, Sequence[str]]  # by kind, such as its stems
     plain_counts: Counter[str] | None = None  # if SWSD dropped any of its words, the counts with them
-
-    def plain(self) -> "Sentence":
-        return Sentence(self.plain_counts or self.counts, self.terms)
 
 
 class Terms:
@@ -86,6 +83,16 @@ class Batch:
             for name, count in sentence.counts.items():
                 counts[name][row] = count
         return counts
+
+
+def answered(cases: Sequence[Case], margins: Callable[[Batch], Floats]) -> list[Answer]:
+    """The answers for one text, each with the label that it would have had without SWSD, if that is another."""
+    answers = answers_of(margins(Batch([cases])))
+    if not any(case.features.plain_counts for case in cases):
+        return answers
+    plain = [Sentence(case.features.plain_counts or case.features.counts, case.features.terms) for case in cases]
+    batch = Batch([[case._replace(features=own) for case, own in zip(cases, plain, strict=True)]])
+    return beside_plain(answers, answers_of(margins(batch)))
 
 
 def classes_of(sheets: Sequence[Sheet]) -> tuple[Mask, Mask]:

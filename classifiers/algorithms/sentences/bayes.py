@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet, beside_plain
+from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet
 from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.sentences.batch import Batch, classes_of
+from classifiers.algorithms.sentences.batch import Batch, answered, classes_of
 from classifiers.algorithms.sentences.features import FEATURE_SETS, MANUAL, SUBJNOUN, Norms, cases_of
-from classifiers.algorithms.sentences.margins import Mask, answers_of
+from classifiers.algorithms.sentences.margins import Mask
 from classifiers.algorithms.sentences.odds import Column, Odds
 from classifiers.algorithms.sentences.sets import WordSets
 from classifiers.algorithms.tasks import Case
@@ -77,11 +77,7 @@ class NaiveBayes(Learner):
         self._odds = Odds.train(self._columns(batch), subjective, objective)
 
     def answers(self, cases: Sequence[Case]) -> list[Answer]:
-        answers = self._answers(cases)
-        if not any(case.features.plain_counts for case in cases):
-            return answers
-        plain = [case._replace(features=case.features.plain()) for case in cases]
-        return beside_plain(answers, self._answers(plain))
+        return answered(cases, lambda batch: self._odds.margins(self._columns(batch)))
 
     def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
         return self._odds.reasons(self._columns(Batch([cases])), answers)
@@ -95,9 +91,6 @@ class NaiveBayes(Learner):
     def restore(self, learned: dict[str, Any]) -> None:
         self.features = learned["features"]
         self._norms, self._odds = Norms.from_data(learned["norms"]), Odds(**learned["odds"])
-
-    def _answers(self, cases: Sequence[Case]) -> list[Answer]:
-        return answers_of(self._odds.margins(self._columns(Batch([cases]))))
 
     def _columns(self, batch: Batch) -> list[Column]:
         columns = self._norms.columns(batch, self.sets)

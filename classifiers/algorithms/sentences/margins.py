@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 from classifiers.algorithms.learning import Answer, Feature
 from corpora.records import OBJECTIVE, SUBJECTIVE
 
-Mask, Numbers, Floats = NDArray[np.bool_], NDArray[np.int64], NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Numbers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 REASONS = 3
 
 

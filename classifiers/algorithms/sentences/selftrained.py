@@ -8,8 +8,8 @@ import numpy as np
 
 from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet
 from classifiers.algorithms.rules import RuleModel
-from classifiers.algorithms.sentences.batch import Batch, Sentence
-from classifiers.algorithms.sentences.margins import Floats, Numbers, answers_of, reason_for, strongest_first
+from classifiers.algorithms.sentences.batch import Batch, Sentence, answered
+from classifiers.algorithms.sentences.margins import Floats, Numbers, reason_for, strongest_first
 from classifiers.algorithms.tasks import Case
 from corpora.records import OBJECTIVE, SENTENCE, SUBJECTIVE
 from corpora.text.parse import Parse
@@ -20,7 +20,7 @@ from subjsite.wording import counted
 
 MIN_VERDICTS = 10  # of each class
 MIN_SENTENCES = 2  # with a verdict, for a word or a pattern to be a feature
-TERMS, DROPPED = "terms", "dropped"
+TERMS = "terms"
 HEADS = ("NOUN", "PROPN", "PRON")
 
 
@@ -43,10 +43,11 @@ class SelfTrained(Learner):
         for case in RuleModel(self.resources).cases(parse):
             tokens, judged = range(case.first, case.last), case.features
             counts = Counter({STRONG: judged.evidence.strong, WEAK: judged.evidence.weak, judged.evidence.verdict: 1})
-            counts.update(f"{DROPPED} {match.clue.strength}" for match, sense in judged.clues if sense == OBJECTIVE)
+            dropped = Counter(match.clue.strength for match, sense in judged.clues if sense == OBJECTIVE)
             terms = [f"the word “{parse.lemmas[token]}”" for token in tokens]
             terms += [f"the pattern “{p}”" for t in tokens if parse.pos[t] in HEADS for p in patterns_of(parse, t)]
-            cases.append(case._replace(features=Sentence(counts, {TERMS: list(dict.fromkeys(terms))})))
+            sentence = Sentence(counts, {TERMS: list(dict.fromkeys(terms))}, counts + dropped if dropped else None)
+            cases.append(case._replace(features=sentence))
         return cases
 
     def fit(self, sheets: Sequence[Sheet]) -> None:
@@ -79,18 +80,7 @@ class SelfTrained(Learner):
         )
 
     def answers(self, cases: Sequence[Case]) -> list[Answer]:
-        batch, weights = Batch([cases]), self._weights
-        terms = batch.terms(TERMS)
-        sums = terms.sum_of(np.array([weights.terms.get(name, 0.0) for name in terms.names]))
-        rest = weights.intercept + sums / np.sqrt(terms.lengths)
-        aware, plain = (
-            answers_of(rest + sum(self._part(*pair) for pair in _clue_counts(batch, senses=senses).items()))
-            for senses in (True, False)
-        )
-        return [
-            answer if answer.label == other.label else answer._replace(without_senses=other.label)
-            for answer, other in zip(aware, plain, strict=True)
-        ]
+        return answered(cases, self._margins)
 
     def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
         clues = [(name, own, self._part(name, own)) for name, own in _clue_counts(Batch([cases])).items()]
@@ -119,11 +109,16 @@ class SelfTrained(Learner):
             f"subjective and {self._verdicts[OBJECTIVE]:,} objective."
         )
 
+    def _margins(self, batch: Batch) -> Floats:
+        terms = batch.terms(TERMS)
+        words = terms.sum_of(np.array([self._weights.terms.get(name, 0.0) for name in terms.names]))
+        clues = sum(self._part(name, own) for name, own in _clue_counts(batch).items())
+        return self._weights.intercept + words / np.sqrt(terms.lengths) + clues
+
     def _part(self, name: str, counts: Numbers) -> Floats:
         return self._weights.clues[name] * (np.log1p(counts) - self._weights.means[name])
 
 
-def _clue_counts(batch: Batch, *, senses: bool = True) -> dict[str, Numbers]:
-    """Without `senses`, the clues that the sense model dropped count too."""
-    counts = {f"{s} clues": batch.count(s) if senses else batch.count(s, f"{DROPPED} {s}") for s in STRENGTHS}
+def _clue_counts(batch: Batch) -> dict[str, Numbers]:
+    counts = {f"{strength} clues": batch.count(strength) for strength in STRENGTHS}
     return counts | {f"{name} nearby": batch.beside(own, -1) + batch.beside(own, 1) for name, own in counts.items()}
