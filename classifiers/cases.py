@@ -2,8 +2,8 @@
 
 A `ModelVersion` and an `Evaluation` each have
 - `scores`: what `Tally.scores` gives (the confusion matrix is `classes[truth]["answers"][answer]`), with `baseline`,
-  `folds` if it was cross-validated, `without_senses` (the same again) if SWSD can change its answers, and `words` for
-  the sense task;
+  and then `words` for the sense task; for the others, `folds` if it was cross-validated and `without_senses` (the same
+  again) if it has a sense model;
 - `cases`: a file that `cases_of` reads. It holds compressed JSON, with a list for each field of `ScoredCase`.
 
 A version's `features` are its most telling ones, each with the `name`, `label` and `weight` of a `Feature`.

@@ -13,10 +13,10 @@ from subjsite.forms import options
 
 MODEL_NAMES = {SENTENCE: "sentences", SENSE: "swsd", EXPRESSION: "expressions", POLARITY: "polarity"}
 SENTENCE_METHODS = {
-    DEFAULT: "Default: Naive Bayes if sentences have labels, otherwise the rules",
-    PAPER: "Naive Bayes, as in the 2003 paper: learns from labelled sentences",
-    "selftrained": "Self-trained: learns from the sentences that the rules label, and needs no labels",
-    RULES: "Rules: count strong and weak clues, and leave unclear sentences undecided",
+    DEFAULT: "Default: Naive Bayes if there are labels, else the rules",
+    PAPER: "Naive Bayes (2003): learns from labelled sentences",
+    "selftrained": "Self-trained: needs no labels, as the rules teach it",
+    RULES: "Rules: count clues, and leave unclear cases undecided",
 }
 
 

@@ -52,7 +52,7 @@ def test_a_task_is_trained_evaluated_applied_and_explained(
     assert (version.method, scores["folds"], scores["instances"], scores["baseline"]) == ("paper", 10, 24, 0.5)
     assert [scores["classes"][label]["answers"][label] for label in labels] == [12, 12]
     assert {texts[case.document][case.start : case.end] for case in cases_of(version)} == words
-    assert any(word in feature["name"] for feature in version.features for word in ("strong", "absurd"))
+    assert version.features[0] == load_model(version).predictor.telling_features()[0]._asdict()
 
     result = command("evaluate", "lab/model", "--corpus", "news")
     assert (result["instances"], result["seen_in_training"]) == (2, 24)
@@ -83,7 +83,7 @@ def test_the_page_trains_on_chosen_feature_sets_and_a_file_is_explained(corpus, 
     (path := tmp_path / "note.txt").write_text("That is absurd.")
     call_command("classify", "lab/nb", str(path), stdout=(printed := io.StringIO()))
     # Each of the two clue features has 12 + 1 sentences for subjective against 0 + 1: odds of 169 to 1.
-    assert "Confidence 0.99. " in printed.getvalue() and "strong clues: one" in printed.getvalue()
+    assert "Confidence 0.99. " in printed.getvalue() and "strong clues (one)" in printed.getvalue()
 
 
 def test_a_sense_changes_naive_bayes_and_the_sense_models_texts_are_not_scored(corpus, swsd, load, train, command):

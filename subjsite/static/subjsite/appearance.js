@@ -31,9 +31,9 @@ export function markOf(annotation, scheme) {
     return { ...mark, classes: ["clue", state] };
   }
   if (type === "clue-use") {
-    const label = verdict ? (verdict === "subjective" ? "S" : "O") : polaritySign(attributes);
-    const plain = verdict === "objective" || attributes.polarity === "neutral";
-    return { ...mark, underline: true, label, colour: VERDICT_COLOURS[plain ? "objective" : "subjective"] };
+    // Most uses are of this kind, and a label on each would bury the others.
+    if (verdict === "objective" || attributes.polarity === "neutral") return { ...mark, underline: true, colour: VERDICT_COLOURS.objective };
+    return { ...mark, underline: true, colour: VERDICT_COLOURS.subjective, label: verdict ? "S" : polaritySign(attributes) };
   }
   if (type === "undecided") return { ...mark, label: "?" };
   if (type === "sentence" && own(VERDICT_COLOURS, verdict)) {

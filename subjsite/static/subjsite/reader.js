@@ -123,7 +123,7 @@ if (/^#\d+$/.test(location.hash)) {
 
 const chooser = byId("lexicon");
 chooser?.addEventListener("change", () => showClues(chooser.value));
-if (chooser && !shown.some(({ annotation }) => annotation.type === "clue")) {
+if (chooser && !shown.some(({ annotation }) => ["clue", "clue-use"].includes(annotation.type))) {
   chooser.value = chooser.querySelector("[data-default]")?.value ?? "";
   showClues(chooser.value);
 }
