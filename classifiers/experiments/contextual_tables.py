@@ -116,16 +116,11 @@ class _CrossValidation:
         for rule in {rule for layout in self.layouts for rules in layout.rule_sets for rule in rules}:
             self.thresholds[rule].append(rule.threshold(trials))
         learned = {EXT: Extended(self.learner.first_examples(training)).answer, MERGER: Merger(trials).answer}
-        return {
-            layout.name: {
-                " and ".join(rule.name for rule in rules): partial(
-                    overruled, thresholds={rule.name: self.thresholds[rule][-1] for rule in rules}
-                )
-                for rules in layout.rule_sets
-            }
-            | learned
-            for layout in self.layouts
-        }
+        return {layout.name: dict([*map(self._ruled, layout.rule_sets), *learned.items()]) for layout in self.layouts}
+
+    def _ruled(self, rules: Sequence[Rule]) -> tuple[str, Change]:
+        thresholds = {rule.name: self.thresholds[rule][-1] for rule in rules}
+        return " and ".join(thresholds), partial(overruled, thresholds=thresholds)
 
     def _score(self, fold: int, test: Sequence[Sheet], changes: dict[str, dict[str, Change]]) -> None:
         for text, cases, truths in test:

@@ -44,7 +44,7 @@ class Reader:
         self.resources, self.roles = resources, roles
         self._roles_of: dict[Clue, set[str]] = defaultdict(set)
         for name, members in resources.sets.items():
-            if (role := classes.role_of(name)) in roles:
+            if (role := classes.role_of(name)) and role in roles:
                 for member in members:
                     self._roles_of[member._replace(strength=WEAK)].add(role)  # only what has a strength is matched
         self._classes = Matcher(self._roles_of)
