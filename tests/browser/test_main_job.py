@@ -49,10 +49,10 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
     click(page, "Make it the default", "button")
 
     click(page, "Bootstrap")
-    page.get_by_label("Seeds").fill("anger, dismay")
+    page.get_by_label("Seeds", exact=True).fill("anger, dismay")
     click(page, "Bootstrap", "button")
     click(page, "See the result")
-    expect(page.get_by_role("row").filter(has_text="outrage")).to_contain_text("voiced <dobj>")
+    expect(page.get_by_role("row").filter(has_text="outrage").first).to_contain_text("voiced <dobj>")
 
     click(page, "Models")
     click(page, "Train SWSD")
@@ -61,6 +61,7 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
 
     click(page, "Models")
     click(page, "Build a sentence classifier")
+    page.get_by_label("Name", exact=True).fill("rules")
     click(page, "Train", "button")
     click(page, "See the result")
     click(page, "Classify", "button")
