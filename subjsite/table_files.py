@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from subjsite.spreadsheets import as_csv
 from subjsite.tables import Table
 
+LATEX_WIDTH, LATEX_ROWS = 75, 35  # the characters and rows that fit a page; a float cannot break across pages
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
@@ -43,13 +44,12 @@ def csv_of(tables: Iterable[Table]) -> bytes:
 
 
 def latex_of(tables: Iterable[Table], intervals: str = "") -> bytes:
-    """It needs no package. `intervals` says what the ranges are, in the caption of each table that has any."""
+    """It needs no package, but a wide table shrinks to fit only with graphicx. `intervals` says what the ranges are."""
     return "\n".join(line for table in tables for line in _latex(table, intervals)).encode()
 
 
 def text_of(table: Table) -> Iterator[str]:
-    rows = [table.headings, *([one_line(cell) for cell in row] for row in table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = _widths(rows := _texts(table))
     yield table.title
     for row in rows:
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
@@ -68,9 +68,22 @@ def _latex(table: Table, intervals: str) -> Iterator[str]:
     has_intervals = any(cell.figure and cell.figure["interval"] for row in table.rows for cell in row)
     caption = " ".join([f"{table.title}.", *table.all_notes(), intervals * has_intervals]).rstrip()
     columns = "l" * table.names + "r" * (len(table.headings) - table.names)
-    yield from (r"\begin{table}", r"\centering\small", rf"\begin{{tabular}}{{{columns}}}", r"\hline")
-    yield from (line(table.headings), r"\hline", *map(line, table.rows), r"\hline", r"\end{tabular}")
-    yield from (rf"\caption{{{_escaped(caption)}}}", r"\end{table}", "")
+    wide = sum(width + 2 for width in _widths(_texts(table))) > LATEX_WIDTH
+    for start in range(0, len(table.rows) or 1, LATEX_ROWS):
+        yield from (r"\begin{table}", r"\centering\small")
+        yield from [r"\providecommand{\resizebox}[3]{#3}", r"\resizebox{\linewidth}{!}{%"] * wide
+        yield from (rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(table.headings), r"\hline")
+        yield from (*map(line, table.rows[start : start + LATEX_ROWS]), r"\hline", r"\end{tabular}" + "}" * wide)
+        yield rf"\caption{{{_escaped(f'{table.title}, continued.' if start else caption)}}}"
+        yield from (r"\end{table}", "")
+
+
+def _texts(table: Table) -> list[list[str]]:
+    return [table.headings, *([one_line(cell) for cell in row] for row in table.rows)]
+
+
+def _widths(rows: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*rows, strict=True)]
 
 
 def _escaped(text: object) -> str:

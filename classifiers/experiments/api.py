@@ -13,14 +13,12 @@ from classifiers.models import Experiment
 from corpora.api.corpora import SelectionSerializer
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
-from subjsite.errors import Refusal
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
 from subjsite.rest.files import file_response
 from subjsite.rest.views import Blinding, Endpoint, ProjectListing
 from subjsite.table_files import csv_of, latex_of
-from subjsite.tables import Table
-from subjsite.wording import listed
+from subjsite.tables import Table, tables_named
 
 
 def _names(help_text: str) -> serializers.ListField:
@@ -96,12 +94,7 @@ class Download(Endpoint):
     def tables(self, pk: int) -> tuple[list[Table], str]:
         """And their file's name, without its suffix."""
         found, name = fetch_experiment(self.user, pk), self.query(ExperimentTableFilter)["table"]
-        tables = found.laid_out()
-        if not (chosen := [table for table in tables if name in ("", table.name)]):
-            raise Refusal(
-                f"There is no table “{name}”. Choose from: {listed((t.name for t in tables), 20)}.", field="table"
-            )
-        return chosen, f"{found.name}-{pk}-{name}".rstrip("-")
+        return tables_named(found.laid_out(), name), f"{found.name}-{pk}-{name}".rstrip("-")
 
 
 class ExperimentCsv(Download):

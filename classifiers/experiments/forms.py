@@ -4,9 +4,10 @@ from django import forms
 
 from classifiers.experiments.running import MAX_FOLDS, PAPERS
 from corpora.forms import SelectionForm
-from corpora.models import Annotation, Layer
-from corpora.records import SENSE
-from corpora.selection import facet_values
+from corpora.models import Corpus
+from corpora.records import SENSE, SENTENCE
+from corpora.reference import Reference
+from corpora.selection import Selection, facet_values
 from subjsite.accounts.models import Project
 from subjsite.forms import options
 
@@ -31,7 +32,8 @@ class ExperimentForm(SelectionForm):
     def __init__(self, *args: Any, project: Project, name: str, **kwargs: Any) -> None:
         super().__init__(*args, project=project, **kwargs)
         paper, lexicons, corpora = PAPERS[name], list(project.lexicons.all()), list(project.corpora.all())
-        tagged = [c.name for c in corpora if paper.reads_senses and _has_tags(c.pk)]
+        tagged = _labelled(corpora, SENSE) if paper.reads_senses else []
+        self.initial["corpora"] = _labelled(corpora, SENTENCE) or tagged
         self.offer("lexicons", options(lexicon.name for lexicon in lexicons))
         self.initial.update(lexicons=[lexicon.name for lexicon in lexicons if lexicon.is_default], sense_corpora=tagged)
         for field, values in {
@@ -45,6 +47,8 @@ class ExperimentForm(SelectionForm):
                 del self.fields[field]
 
 
-def _has_tags(corpus: int) -> bool:
-    people = Layer.objects.shown().filter(corpus=corpus).exclude(kind=Layer.Kind.MODEL)
-    return Annotation.objects.filter(layer__in=people, type=SENSE).exists()
+def _labelled(corpora: list[Corpus], label_type: str) -> list[str]:
+    """The names of those that seem to have such labels."""
+    return [
+        c.name for c in corpora if Reference([c.pk]).labelled(Selection([c.pk], []).documents(), label_type).exists()
+    ]

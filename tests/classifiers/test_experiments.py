@@ -125,7 +125,8 @@ def test_bad_options_are_refused_before_any_work(labelled, command, project):
 
 def test_the_form_runs_an_experiment_whose_page_has_its_tables(labelled, tagged, given, browse_as, curator, work):
     browser, address = browse_as(curator), "/projects/lab/run-experiment/akkaya2009/"
-    assert browser.get(address).context["form"].initial["sense_corpora"] == ["tagged"]
+    initial = browser.get(address).context["form"].initial
+    assert (initial["corpora"], initial["sense_corpora"]) == (["labelled"], ["tagged"])
     browser.post(address, {"corpora": "labelled", "lexicons": "clues", "sense_corpora": "tagged", "seed": 0})
     work()
     address = Experiment.objects.get().get_absolute_url()

@@ -93,3 +93,10 @@ def test_every_form_of_a_lacking_table_says_what_is_missing():
     assert list(text_of(table)) == ["Table 1", "  Tag some senses.", ""]
     assert latex_of([table]) == b"Table 1. Tag some senses.\n"
     assert csv_of([table]).endswith(b"Table 1,,,,,,,Tag some senses.\r\n")
+
+
+def test_latex_continues_a_long_table_and_shrinks_a_wide_one():
+    long = latex_of([Table("t", "T", ["Word"], [[Cell(f"word{n}")] for n in range(80)])]).decode()
+    assert (long.count("word"), long.count(r"\begin{table}"), long.count("T, continued.")) == (80, 3, 2)
+    assert "resizebox" not in long
+    assert rb"\resizebox{\linewidth}" in latex_of([Table("t", "T", ["Precision"] * 9, [[Cell(1)] * 9])])
