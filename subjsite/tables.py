@@ -1,7 +1,11 @@
 """Tables of figures, which pages, commands, CSV and LaTeX all draw."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypedDict
+
+from subjsite.errors import Refusal
+from subjsite.wording import listed
 
 Data = dict[str, Any]
 
@@ -73,3 +77,13 @@ class Table:
     def all_notes(self) -> list[str]:
         reasons = (cell.figure["reason"] for row in self.rows for cell in row if cell.figure)
         return [*self.notes, *(f"Undefined: {reason}" for reason in dict.fromkeys(reasons) if reason)]
+
+
+def tables_named(tables: Iterable[Table], name: str) -> list[Table]:
+    """The one of that name, or all of them without a name."""
+    tables = list(tables)
+    if not (chosen := [table for table in tables if name in ("", table.name)]):
+        raise Refusal(
+            f"There is no table “{name}”. Choose from: {listed((t.name for t in tables), 20)}.", field="table"
+        )
+    return chosen
