@@ -24,4 +24,4 @@ def most_frequent(batch: Batch, subjective: Mask, objective: Mask) -> Floats:
 
 
 def any_strong_noun(batch: Batch, sets: WordSets) -> Floats:
-    return batch.count(*sets.strong_nouns) - 1.0
+    return np.where(batch.count(*sets.strong_nouns) > 0, 1.0, -1.0)
