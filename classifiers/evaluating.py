@@ -39,7 +39,7 @@ def peoples_layers(corpus: int) -> QuerySet[Layer]:
 def layer_evaluation_order(application: Application, against: str = "") -> Order:
     """On the documents of a model's layer, against the reference labels or those of the layer called `against`."""
     layer = application.layer
-    params = {"model": application.model_id, "selection": Selection([layer.corpus_id], []).to_data()}
+    params: dict[str, Any] = {"model": application.model_id, "selection": Selection([layer.corpus_id], []).to_data()}
     params |= {"within": layer.pk, "data": f"the classified part of {layer.corpus}"}
     if against:
         params["against"] = named(peoples_layers(layer.corpus_id), against, field="against").pk

@@ -96,5 +96,9 @@ def _mark(text: str, draft: Draft) -> Mark:
     if draft.type == CLUE:
         return Mark(*place, found.get("strength", ""), found.get("polarity", ""), found.get("sense", ""))
     label = found.get("subjectivity") or found.get(POLARITY, "")
-    why = found.get("confidence"), found.get("reason", ""), found.get(WITHOUT_SENSES, ""), found.get(SENSE_RULE, "")
-    return Mark(*place, "", "", label if draft.type == SENSE else "", label, *why)
+    return Mark(*place, "", "", label if draft.type == SENSE else "", label)._replace(
+        confidence=found.get("confidence"),
+        reason=found.get("reason", ""),
+        without_senses=found.get(WITHOUT_SENSES, ""),
+        rule=found.get(SENSE_RULE, ""),
+    )

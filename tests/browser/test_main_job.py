@@ -82,7 +82,7 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
     with page.expect_download() as download:
         page.locator("a[download]").click()
     records = [json.loads(line) for line in Path(download.value.path()).read_text().splitlines()]
-    predicted = [a for a in records[0]["annotations"] if (a["layer"], a["type"]) == ("rules@1", "sentence")]
+    predicted = [a for a in records[0]["annotations"] if (a["layer"], a["type"]) == ("sentences@1", "sentence")]
     assert len(records) == 12
     assert (predicted[0]["start"], predicted[0]["end"], predicted[0]["attributes"]["subjectivity"]) == (
         0,

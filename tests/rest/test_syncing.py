@@ -53,7 +53,7 @@ def test_every_kind_of_change_reaches_a_mirror(api_as, manager, document, load, 
         "imported": lambda: load([{"name": "new", "text": "It was awful. It passed."}]),
         "analysed": lambda: parses_of([max(mirror.records)]),
         "predicted": lambda: (
-            command("train", "lab/rules", "--task", "sentence", "--corpus", "news"),
+            command("train", "lab/rules", "--task", "sentence", "--method", "rules", "--corpus", "news"),
             command("classify", "lab/rules", "--corpus", "news"),
         ),
         "imported into": lambda: load([{"name": "wire-17", "text": TEXT, "annotations": [SPAN | {"layer": "ana"}]}]),
