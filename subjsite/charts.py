@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from subjsite.table_files import one_line
+
 STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "subjsite",
@@ -30,3 +32,8 @@ def svg_of(draw: Callable[[Any], None]) -> bytes:
         draw(figure.subplots())
         figure.savefig(output, format="svg", metadata={"Date": None})
     return output.getvalue()
+
+
+def shortened(name: str, length: int = 24) -> str:
+    name = one_line(name)
+    return name if len(name) <= length else f"{name[: length - 1]}…"

@@ -7,7 +7,7 @@ from statistics import fmean
 from classifiers.algorithms.learning import Outcome
 from classifiers.algorithms.scores import LABELS, Tally
 from classifiers.algorithms.significance import Significance, mcnemar, paired_t_test
-from subjsite.tables import Cell, Table, defined, undefined
+from subjsite.tables import Cell, Data, Table, defined, undefined
 
 NO_CASES = "there are no cases."
 
@@ -46,7 +46,11 @@ def baseline(tally: Tally) -> Cell:
 def precision_recall_f(tally: Tally, label: str, *, intervals: bool = False) -> list[Cell]:
     if not tally:
         return [figure(None, 0)] * 3
-    own = tally.scores()["classes"][label]
+    return precision_recall_f_of(tally.scores()["classes"][label], label, intervals=intervals)
+
+
+def precision_recall_f_of(own: Data, label: str, *, intervals: bool) -> list[Cell]:
+    """From one label's stored scores."""
     precision, recall = (own[f"{key}_interval"] if intervals else None for key in ("precision", "recall"))
     return [
         figure(own["precision"], own["answered"], f"precision, where no case was called {label}.", precision),

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from classifiers.applying import with_counts
+from classifiers.applying import counted_for, with_counts
 from classifiers.models import Application
 from corpora.models import Layer
 from subjsite.accounts.models import Project, User
@@ -16,6 +16,12 @@ def model_table(context: template.Context, project: Project, limit: int = 200) -
 
 
 @register.inclusion_tag("classifiers/_applications.html")
-def prediction_table(user: User, **narrowed: Any) -> dict[str, Any]:
+def prediction_table(user: User, boxed: bool = False, **narrowed: Any) -> dict[str, Any]:
     applications = Application.objects.filter(layer__in=Layer.objects.visible_to(user), **narrowed)
-    return {"applications": list(map(with_counts, applications.select_related("model", "layer__corpus")[:20]))}
+    rows = []
+    for application in map(with_counts, applications.select_related("model", "layer__corpus")[:20]):
+        counts = application.counts or {}
+        rows.append(
+            (application, [(name, counts[name]) for name in counted_for(application.model.task) if counts[name]])
+        )
+    return {"applications": rows, "boxed": boxed}

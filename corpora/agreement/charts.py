@@ -8,14 +8,12 @@ from datetime import datetime
 from typing import Any
 
 from corpora.agreement.tables import HEADINGS, LABELS, SPANS, period_name
-from subjsite.charts import svg_of
-from subjsite.table_files import one_line
+from subjsite.charts import shortened, svg_of
 from subjsite.tables import Data
 
 PAIRED = {LABELS: "kappa", SPANS: "overlap_f1"}
 TRACKED = {LABELS: ("krippendorff_alpha", "observed"), SPANS: ("overlap_f1", "exact_f1")}
 INKS = ("#3451c6", "#a63e00")
-NAME_LENGTH = 24
 
 
 def charts_of(report: Data) -> dict[str, Callable[[], bytes]]:
@@ -50,8 +48,8 @@ def _heat_map(axes: Any, report: Data, of: str) -> None:
         text = f"{'undefined' if value is None else f'{value:.2f}'}\nn = {count:,}"
         axes.text(x, y, text, ha="center", va="center", fontsize=9 if size < 6 else 6.5)
     slanted = {"rotation": 30, "ha": "right"} if size * max(map(len, names)) > 55 else {}
-    axes.set_xticks(range(size), map(_short, names[:-1]), **slanted)
-    axes.set_yticks(range(size), map(_short, names[1:]))
+    axes.set_xticks(range(size), map(shortened, names[:-1]), **slanted)
+    axes.set_yticks(range(size), map(shortened, names[1:]))
     axes.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), frame_on=False)
     axes.tick_params(length=0)
     axes.set_title(f"{HEADINGS[PAIRED[of]]} for each pair\n{_subject(report, of)}")
@@ -87,9 +85,4 @@ def _over_time(axes: Any, report: Data, of: str) -> None:
 
 
 def _subject(report: Data, of: str) -> str:
-    return _short(report[of]["title"], 60) if of == LABELS else "Finding spans"
-
-
-def _short(name: str, length: int = NAME_LENGTH) -> str:
-    name = one_line(name)
-    return name if len(name) <= length else f"{name[: length - 1]}…"
+    return shortened(report[of]["title"], 60) if of == LABELS else "Finding spans"

@@ -15,6 +15,7 @@ from corpora.agreement.work import Rater, Text, Work
 from corpora.models import Annotation, Change, Completion, Corpus, Document, Layer, ProjectScheme
 from corpora.records import LABEL_TYPES
 from corpora.selection import Selection
+from corpora.signals import training_texts_wanted
 from subjsite.accounts.projects import named
 from subjsite.jsontext import dump_json, json_text
 
@@ -45,12 +46,15 @@ class Scope:
         texts = self.documents.filter(touched[0] | touched[1]).values_list(*Text._fields)
         as_json = [Cast(name, TextField()) for name in ("attributes", "fragments")]
         finished = completions.values_list("document", "layer", "at", "expressions", LABELS_FINISHED)
+        rows = _fetched(self._annotations().values_list("pk", "document", "layer", "type", "start", "end", *as_json))
+        if trained_on := self._trained_on():
+            rows = (row for row in rows if row[1:3] not in trained_on)
         return Work.of(
             ProjectScheme.of(self.corpus.project_id),
             [Text(*row) for row in texts],
             [Rater(layer.pk, layer.name, layer.kind == Layer.Kind.MODEL) for layer in self.layers],
             len(self.people),
-            _fetched(self._annotations().values_list("pk", "document", "layer", "type", "start", "end", *as_json)),
+            rows,
             [(d, layer, at.timestamp(), full, labels_at.timestamp()) for d, layer, at, full, labels_at in finished],
         )
 
@@ -95,6 +99,17 @@ class Scope:
             self._rows(Completion.any_work).aggregate(**rows, last=Max("at"), full=Count("pk", Q(expressions=True))),
         ]
         return hashlib.sha256(dump_json(parts)).hexdigest()[:32]
+
+    def _trained_on(self) -> set[tuple[int, int]]:
+        """(document, layer) where a model learned from the text, so that agreeing with people there proves nothing."""
+        return {
+            (document, layer.pk)
+            for layer in self.layers
+            if layer.kind == Layer.Kind.MODEL
+            for _, seen in training_texts_wanted.send(Layer, layer=layer)
+            for document, digest in self.documents.values_list("pk", "text_hash")
+            if digest in seen
+        }
 
     def _annotations(self) -> QuerySet[Annotation]:
         """Going by document reads the rows in about the order they were written, which is three times as fast."""

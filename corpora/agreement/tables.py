@@ -104,6 +104,7 @@ def _common(of: str, section: Data, subject: str) -> Iterator[Table]:
     pooled = "A person's comparisons with each of the others are pooled."
     yield table("rest", "each against the rest", section["rest"], {"first": "Annotator"}, ["first"], pooled)
     caution = "Gold that was adjudicated from a person's work is not independent of it."
+    caution += " A model that was trained here is not compared on the texts that it learned from."
     caution += " A model's spans count only in documents where it marked any." * (of == SPANS)
     yield table("references", "against gold and models", section["references"], pair, [*pair], caution)
     worst = [row | {"document": row["id"]} for row in section["worst_documents"]]
