@@ -61,7 +61,6 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
 
     click(page, "Models")
     click(page, "Build a sentence classifier")
-    page.get_by_label("Name", exact=True).fill("rules")
     click(page, "Train", "button")
     click(page, "See the result")
     click(page, "Classify", "button")
