@@ -64,7 +64,8 @@ class Table:
     @classmethod
     def from_data(cls, data: Data) -> Self:
         rows = [[Cell(cell["value"], shown=cell["shown"]) for cell in row] for row in data["rows"]]
-        return cls(**data | {"rows": rows, "notes": tuple(data["notes"])})
+        fields: Data = {**data, "rows": rows, "notes": tuple(data["notes"])}
+        return cls(**fields)
 
     def to_data(self) -> Data:
         rows = [[{"value": cell.value, "shown": cell.shown} for cell in row] for row in self.rows]

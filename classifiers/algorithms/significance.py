@@ -12,7 +12,7 @@ class Significance(NamedTuple):
     """`p` is None exactly when there is a `reason`."""
 
     p: float | None
-    count: int  # the cases where only one is right, or the folds
+    size: int  # the cases where only one is right, or the folds
     reason: str = ""
 
 

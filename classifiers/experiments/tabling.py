@@ -62,8 +62,8 @@ def precision_recall_f_of(own: Data, label: str, *, intervals: bool) -> list[Cel
 def p_value(test: Significance) -> Cell:
     """Downloads and JSON keep the whole value."""
     if test.p is None:
-        return figure(None, test.count, test.reason)
-    return Cell(defined(test.p, test.count) | {"value": test.p}, shown="< 0.001" if test.p < 0.001 else "")
+        return figure(None, test.size, test.reason)
+    return Cell(defined(test.p, test.size) | {"value": test.p}, shown="< 0.001" if test.p < 0.001 else "")
 
 
 def p_by_case(first: Sequence[Outcome], second: Sequence[Outcome]) -> Cell:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from subjsite.jobs.foreground import run_now
 from subjsite.table_files import csv_of, latex_of, text_of
 from subjsite.tables import Table
 
-WRITERS = {".csv": csv_of, ".tex": partial(latex_of, intervals=INTERVALS)}
+WRITERS: dict[str, Callable[..., bytes]] = {".csv": csv_of, ".tex": partial(latex_of, intervals=INTERVALS)}
 
 
 class Command(SiteCommand):
