@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from classifiers.applying import explain_places
 from classifiers.evaluating import layer_evaluation_order
-from classifiers.experiments.api import TableSerializer
+from classifiers.experiments.api import ExperimentTableFilter, TableSerializer
 from classifiers.prediction_api import PredictionSerializer
 from classifiers.reports import serializers as shapes
 from classifiers.reports.access import fetch_application, fetch_comparable, fetch_scored
@@ -47,7 +47,7 @@ class Download(Report):
     """The address says which of the two formats is wanted."""
 
     def file(self, tables: Iterable[Table], name: str) -> HttpResponse:
-        chosen, suffix = self.query(shapes.TableFilter)["table"], self.request.path.rpartition(".")[2]
+        chosen, suffix = self.query(ExperimentTableFilter)["table"], self.request.path.rpartition(".")[2]
         self.refuse_unknown_filters()
         tables = tables_named(tables, chosen)
         content = csv_of(tables) if suffix == "csv" else latex_of(tables, INTERVALS)
@@ -146,7 +146,7 @@ def _files(route: str, view: type[Download], filters: type, name: str) -> list[A
     """A route for CSV and one for LaTeX, each with its own entry in the schema."""
     routes = []
     for kind, suffix, responses in (("csv", "csv", CSV), ("latex", "tex", LATEX)):
-        described = extend_schema(parameters=[filters, shapes.TableFilter], responses=responses)
+        described = extend_schema(parameters=[filters, ExperimentTableFilter], responses=responses)
         own: Any = described(type(view.__name__ + kind.title(), (view,), {}))
         routes.append(path(f"{route}.{suffix}", own.as_view(), name=f"{name}-{kind}"))
     return routes

@@ -158,5 +158,5 @@ def _in_order(groups: list[Group], *, dated: bool) -> list[Group]:
 def _counts(layer: int, task: str, _revision: object) -> Counts:
     """The only pass over the layer. The page, its chart and its sentences share it until the corpus changes."""
     wanted = {label: Count("pk", filter=PREDICTIONS[label]) for label in (*LABELS_OF[task], UNDECIDED)}
-    rows = Annotation.objects.filter(layer=layer, document__deleted_at=None).values("document").annotate(**wanted)
+    rows: Any = Annotation.objects.filter(layer=layer, document__deleted_at=None).values("document").annotate(**wanted)
     return {row.pop("document"): row for row in rows if any(row[name] for name in wanted)}

@@ -54,10 +54,6 @@ class GroupFilter(serializers.Serializer):
     show = serializers.ChoiceField(ANSWERS)
 
 
-class TableFilter(serializers.Serializer):
-    table = _optional("One table's name. By default, all.")
-
-
 class AgainstSerializer(serializers.Serializer):
     against = _optional("The name of one person's layer, or gold. By default, the reference labels.")
 

@@ -67,7 +67,8 @@ def cases(request: SignedIn, pk: int) -> HttpResponse:
 
 
 def comparison(request: SignedIn, slug: str) -> HttpResponse:
-    project, context = fetch_comparable(request.user, slug), {}
+    project = fetch_comparable(request.user, slug)
+    context: Data = {}
     with refusals_shown(request):
         if request.GET.get("first") and request.GET.get("second"):
             found = compare(project, **checked(shapes.ModelPairFilter, request.GET))

@@ -108,7 +108,7 @@ class Scope:
             if layer.kind == Layer.Kind.MODEL
             for _, seen in training_texts_wanted.send(Layer, layer=layer)
             for document, digest in self.documents.values_list("pk", "text_hash")
-            if digest in seen
+            if seen and digest in seen
         }
 
     def _annotations(self) -> QuerySet[Annotation]:
