@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,27 +18,52 @@ if TYPE_CHECKING:
 
 DIMENSIONS = 384
 MAX_PIECES = 256
+OVERLAP = 32  # of the windows into which a longer sentence is cut
 BATCH_PIECES = 256
 
 
-@cache
-def _model() -> "tuple[Tokenizer, InferenceSession]":
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read on import
-    import onnxruntime
+def tokenizer_at(file: Path) -> "Tokenizer":
     from tokenizers import Tokenizer
 
-    folder = encoder_folder()
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MAX_PIECES)
+    found = Tokenizer.from_file(str(file))
+    found.no_padding()
+    found.enable_truncation(MAX_PIECES, stride=OVERLAP)
+    return found
+
+
+def session_of(model: Path | bytes) -> "InferenceSession":
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read on import
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # there is a worker for each core
-    return tokenizer, onnxruntime.InferenceSession(folder / WEIGHTS, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def tokenizer() -> "Tokenizer":
+    return tokenizer_at(encoder_folder() / TOKENIZER)
+
+
+@cache
+def _session() -> "InferenceSession":
+    return session_of(encoder_folder() / WEIGHTS)
+
+
+def _run(batch: Sequence[Sequence[int]]) -> NDArray[np.float32]:
+    ids = np.array(batch, dtype=np.int64)
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    return _session().run(None, inputs)[0]
+
+
+def states(ids: Sequence[int]) -> NDArray[np.float32]:
+    """The last layer's vector for each word piece."""
+    return _run([ids])[0]
 
 
 def word_pieces(text: str) -> tuple[int, ...]:
     """The ids of the text's pieces, between those of the marks for its start and end. A common word is one piece."""
-    return tuple(_model()[0].encode(text).ids)
+    return tuple(tokenizer().encode(text).ids)
 
 
 def encode(texts: Sequence[str]) -> NDArray[np.float32]:
@@ -49,10 +75,7 @@ def encode(texts: Sequence[str]) -> NDArray[np.float32]:
     pieces = [word_pieces(text) for text in texts]
     found: dict[tuple[int, ...], NDArray[np.float32]] = {}
     for batch in _batches(set(pieces)):
-        ids = np.array(batch, dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        [states] = _model()[1].run(None, inputs)
-        found.update(zip(batch, states.mean(axis=1), strict=True))
+        found.update(zip(batch, _run(batch).mean(axis=1), strict=True))
     vectors = np.array([found[own] for own in pieces], dtype=np.float32).reshape(-1, DIMENSIONS)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 

@@ -30,6 +30,7 @@ class Parse:
     pos: list[str] = field(default_factory=list)  # Universal Dependencies
     tags: list[str] = field(default_factory=list)  # Penn Treebank
     deps: list[str] = field(default_factory=list)
+    vectors: dict[int, np.ndarray] = field(default_factory=dict, compare=False, repr=False)  # see corpora.text.vectors
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -6,67 +6,88 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_token_terms'),
-        ('lexicon', '0001_initial'),
+        ("accounts", "0002_token_terms"),
+        ("lexicon", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.RemoveConstraint(
-            model_name='judgement',
-            name='one_verdict_per_word',
+            model_name="judgement",
+            name="one_verdict_per_word",
         ),
         migrations.AddField(
-            model_name='bootstraprun',
-            name='labels_seen',
-            field=models.JSONField(default=list, help_text='Hashes of the texts whose labels suggested the seeds.'),
+            model_name="bootstraprun",
+            name="labels_seen",
+            field=models.JSONField(default=list, help_text="Hashes of the texts whose labels suggested the seeds."),
         ),
         migrations.AddField(
-            model_name='candidate',
-            name='pos',
-            field=models.CharField(default='noun', max_length=20),
+            model_name="candidate",
+            name="pos",
+            field=models.CharField(default="noun", max_length=20),
         ),
         migrations.AddField(
-            model_name='judgement',
-            name='polarity',
+            model_name="judgement",
+            name="polarity",
             field=models.CharField(blank=True, max_length=8),
         ),
         migrations.AddField(
-            model_name='judgement',
-            name='pos',
-            field=models.CharField(default='noun', help_text="The word's part of speech.", max_length=20),
+            model_name="judgement",
+            name="pos",
+            field=models.CharField(default="noun", help_text="The word's part of speech.", max_length=20),
         ),
         migrations.AddField(
-            model_name='judgement',
-            name='run',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='judgements', to='lexicon.bootstraprun'),
+            model_name="judgement",
+            name="run",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="judgements",
+                to="lexicon.bootstraprun",
+            ),
         ),
         migrations.AddField(
-            model_name='judgement',
-            name='source',
+            model_name="judgement",
+            name="source",
             field=models.CharField(blank=True, max_length=100),
         ),
         migrations.AlterField(
-            model_name='judgement',
-            name='rater',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='judgements', to=settings.AUTH_USER_MODEL),
+            model_name="judgement",
+            name="rater",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="judgements",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddConstraint(
-            model_name='judgement',
-            constraint=models.CheckConstraint(condition=models.Q(('rater', None), ('source', ''), _connector='XOR'), name='has_a_rater_or_a_source'),
+            model_name="judgement",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("rater", None), ("source", ""), _connector="XOR"), name="has_a_rater_or_a_source"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='judgement',
-            constraint=models.UniqueConstraint(condition=models.Q(('rater', None)), fields=('sense', 'source'), name='one_sourced_per_sense'),
+            model_name="judgement",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("rater", None)), fields=("sense", "source"), name="one_sourced_per_sense"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='judgement',
-            constraint=models.UniqueConstraint(condition=models.Q(('sense', None)), fields=('project', 'rater', 'word', 'pos'), name='one_verdict_per_word'),
+            model_name="judgement",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("sense", None)),
+                fields=("project", "rater", "word", "pos"),
+                name="one_verdict_per_word",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='judgement',
-            constraint=models.UniqueConstraint(condition=models.Q(('rater', None), ('sense', None)), fields=('project', 'source', 'word', 'pos'), name='one_sourced_per_word'),
+            model_name="judgement",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("rater", None), ("sense", None)),
+                fields=("project", "source", "word", "pos"),
+                name="one_sourced_per_word",
+            ),
         ),
     ]

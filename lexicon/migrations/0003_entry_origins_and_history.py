@@ -6,47 +6,71 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('lexicon', '0002_verdicts_by_source_and_part_of_speech'),
+        ("lexicon", "0002_verdicts_by_source_and_part_of_speech"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='entry',
-            name='origin',
-            field=models.CharField(blank=True, db_default='', default='', help_text='Where it came from.', max_length=400),
+            model_name="entry",
+            name="origin",
+            field=models.CharField(
+                blank=True, db_default="", default="", help_text="Where it came from.", max_length=400
+            ),
         ),
         migrations.AddField(
-            model_name='entry',
-            name='revision',
+            model_name="entry",
+            name="revision",
             field=models.PositiveIntegerField(db_default=1, default=1),
         ),
         migrations.CreateModel(
-            name='LexiconEdit',
+            name="LexiconEdit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(auto_now_add=True)),
-                ('summary', models.TextField()),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('lexicon', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='edits', to='lexicon.lexicon')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("summary", models.TextField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "lexicon",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="edits", to="lexicon.lexicon"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
-            name='EntryChange',
+            name="EntryChange",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('entry_id', models.BigIntegerField(db_index=True, help_text='Not a foreign key: the history outlives the entry.')),
-                ('before', models.JSONField(null=True)),
-                ('after', models.JSONField(null=True)),
-                ('edit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='changes', to='lexicon.lexiconedit')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "entry_id",
+                    models.BigIntegerField(
+                        db_index=True, help_text="Not a foreign key: the history outlives the entry."
+                    ),
+                ),
+                ("before", models.JSONField(null=True)),
+                ("after", models.JSONField(null=True)),
+                (
+                    "edit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="changes", to="lexicon.lexiconedit"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
     ]

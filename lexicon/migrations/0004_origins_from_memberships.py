@@ -10,9 +10,8 @@ def fill_origins(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('lexicon', '0003_entry_origins_and_history'),
+        ("lexicon", "0003_entry_origins_and_history"),
     ]
 
     operations = [migrations.RunPython(fill_origins, migrations.RunPython.noop)]

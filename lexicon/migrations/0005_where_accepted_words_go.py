@@ -5,24 +5,46 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('lexicon', '0004_origins_from_memberships'),
+        ("lexicon", "0004_origins_from_memberships"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='ReviewedEntry',
+            name="ReviewedEntry",
             fields=[
-                ('entry', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='reviewed', serialize=False, to='lexicon.entry')),
-                ('clue', models.JSONField()),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="reviewed",
+                        serialize=False,
+                        to="lexicon.entry",
+                    ),
+                ),
+                ("clue", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
-            name='Destination',
+            name="Destination",
             fields=[
-                ('run', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='destination', serialize=False, to='lexicon.bootstraprun')),
-                ('lexicon', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='lexicon.lexicon')),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="destination",
+                        serialize=False,
+                        to="lexicon.bootstraprun",
+                    ),
+                ),
+                (
+                    "lexicon",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="lexicon.lexicon"
+                    ),
+                ),
             ],
         ),
     ]

@@ -4,34 +4,35 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_token_terms'),
-        ('lexicon', '0005_where_accepted_words_go'),
+        ("accounts", "0002_token_terms"),
+        ("lexicon", "0005_where_accepted_words_go"),
     ]
 
     operations = [
         migrations.RemoveConstraint(
-            model_name='sense',
-            name='one_sense_per_key',
+            model_name="sense",
+            name="one_sense_per_key",
         ),
         migrations.AddField(
-            model_name='sense',
-            name='examples',
-            field=models.JSONField(default=list, help_text='Tagged uses, shown where WordNet has no examples.'),
+            model_name="sense",
+            name="examples",
+            field=models.JSONField(default=list, help_text="Tagged uses, shown where WordNet has no examples."),
         ),
         migrations.AddField(
-            model_name='sense',
-            name='pos',
+            model_name="sense",
+            name="pos",
             field=models.CharField(blank=True, max_length=20),
         ),
         migrations.AlterField(
-            model_name='sense',
-            name='gloss',
-            field=models.TextField(blank=True, help_text='Shown where WordNet has none.'),
+            model_name="sense",
+            name="gloss",
+            field=models.TextField(blank=True, help_text="Shown where WordNet has none."),
         ),
         migrations.AddConstraint(
-            model_name='sense',
-            constraint=models.UniqueConstraint(fields=('project', 'lemma', 'key', 'inventory'), name='one_sense_per_word_and_key'),
+            model_name="sense",
+            constraint=models.UniqueConstraint(
+                fields=("project", "lemma", "key", "inventory"), name="one_sense_per_word_and_key"
+            ),
         ),
     ]
