@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.tasks import CLUE_USE, POLARITY, Case, Text
+from classifiers.algorithms.tasks import CLUE_USE, POLARITY, Case, Proposal, Text
 from corpora.records import SENTENCE, Draft
 from corpora.text.parse import Parse
 
@@ -19,6 +19,7 @@ class Answer(NamedTuple):
     confidence: float | None = None  # the probability that the learner gives its label, if it has one
     without_senses: str = ""  # the other label, if a sense changed it
     rule: str = ""  # the sense rule that did so
+    spans: Sequence[Proposal] = ()  # for the task spans, the expressions that it found in the sentence
 
     @property
     def rounded(self) -> float | None:

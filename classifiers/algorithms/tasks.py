@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 from classifiers.algorithms.scores import LABELS
 from corpora.records import OBJECTIVE, SENSE, SENTENCE, SUBJECTIVE, Draft, Span
+from corpora.subjectivity import DIRECT, EXPRESSIVE
 from corpora.text.parse import Parse
 from lexicon.clues import POLARITIES
 from lexicon.evidence.gold import Gold
 
-EXPRESSION, POLARITY = "expression", "polarity"
+EXPRESSION, POLARITY, SPANS = "expression", "polarity", "spans"
+SPAN_TYPES = (DIRECT, EXPRESSIVE)
 CLUE_USE = "clue-use"  # the annotation type of their predictions
-LABELS_OF = {SENTENCE: LABELS, SENSE: LABELS, EXPRESSION: LABELS, POLARITY: POLARITIES}
+LABELS_OF = {SENTENCE: LABELS, SENSE: LABELS, EXPRESSION: LABELS, POLARITY: POLARITIES, SPANS: SPAN_TYPES}
 
 
 class Case(NamedTuple):
@@ -29,6 +31,17 @@ class Case(NamedTuple):
             if task == SENTENCE
             else (parse.starts[self.first], parse.ends[self.last - 1])
         )
+
+
+class Proposal(NamedTuple):
+    """An expression that a model found. Tokens are counted as in a `Match`."""
+
+    type: str
+    first: int
+    last: int
+    polarity: str
+    intensity: str
+    confidence: float
 
 
 @dataclass

@@ -23,17 +23,21 @@ class Label(NamedTuple):
 
 def is_subjective_expression(draft: Draft) -> bool:
     """Any expressive element, and a direct subjective whose own wording is not neutral. Implicit ones have no words."""
-    if _value(draft, "implicit") not in ("", "false"):
+    if is_implicit(draft):
         return False
-    return draft.type == EXPRESSIVE or (draft.type == DIRECT and _value(draft, "expression-intensity") != "neutral")
+    return draft.type == EXPRESSIVE or (draft.type == DIRECT and value_of(draft, "expression-intensity") != "neutral")
+
+
+def is_implicit(draft: Draft) -> bool:
+    return value_of(draft, "implicit") not in ("", "false")
 
 
 def polarity_of(draft: Draft) -> str:
-    polarity = _value(draft, "polarity").removeprefix("uncertain-")
+    polarity = value_of(draft, "polarity").removeprefix("uncertain-")
     return polarity if polarity in POLARITIES else NEUTRAL
 
 
-def _value(draft: Draft, attribute: str) -> str:
+def value_of(draft: Draft, attribute: str) -> str:
     return str(draft.attributes.get(attribute) or "").strip().lower()
 
 
@@ -48,8 +52,7 @@ class Gold:
         self.expressions: list[Draft] = []
         self._at_token: dict[int, set[int]] = defaultdict(set)
         for draft in filter(is_subjective_expression, annotations):
-            pieces = [(start, end) for start, end in [(draft.start, draft.end), *draft.fragments] if start < end]
-            if tokens := [token for start, end in pieces for token in tokens_of(parse, start, end)]:
+            if tokens := words_of(parse, draft):
                 for token in tokens:
                     self._at_token[token].add(len(self.expressions))
                 self.expressions.append(draft)
@@ -63,6 +66,12 @@ class Gold:
         covering = self.covering(first, last)
         polar = {polarity_of(self.expressions[index]) for index in covering} - {NEUTRAL}
         return Label(bool(covering), BOTH if len(polar) > 1 else next(iter(polar), NEUTRAL))
+
+
+def words_of(parse: Parse, draft: Draft) -> list[int]:
+    """The tokens of all its fragments."""
+    pieces = [(start, end) for start, end in [(draft.start, draft.end), *draft.fragments] if start < end]
+    return [token for start, end in pieces for token in tokens_of(parse, start, end)]
 
 
 def tokens_of(parse: Parse, start: int, end: int) -> range:
