@@ -73,11 +73,15 @@ def encode(texts: Sequence[str]) -> NDArray[np.float32]:
     are therefore cut from the sorted, distinct texts: the same texts give the same vectors, in whatever order.
     """
     pieces = [word_pieces(text) for text in texts]
-    found: dict[tuple[int, ...], NDArray[np.float32]] = {}
-    for batch in _batches(set(pieces)):
-        found.update(zip(batch, _run(batch).mean(axis=1), strict=True))
+    found = {own: rows.mean(axis=0) for own, rows in each_states(set(pieces))}
     vectors = np.array([found[own] for own in pieces], dtype=np.float32).reshape(-1, DIMENSIONS)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def each_states(texts: set[tuple[int, ...]]) -> Iterator[tuple[tuple[int, ...], NDArray[np.float32]]]:
+    """`states` for many short texts, faster."""
+    for batch in _batches(texts):
+        yield from zip(batch, _run(batch), strict=True)
 
 
 def _batches(texts: set[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
