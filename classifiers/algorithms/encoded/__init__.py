@@ -1,0 +1,1 @@
+"""Classifiers on the frozen encoder's vectors."""
