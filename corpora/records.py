@@ -20,6 +20,7 @@ SUBJECTIVE, OBJECTIVE = "subjective", "objective"
 MAX_TEXT = 10_000_000
 MAX_NAME = 400
 MAX_LABEL = 100
+MAX_MODEL = 120  # a model's name with its version
 
 
 @dataclass(slots=True)
@@ -34,6 +35,7 @@ class Draft:
     links: dict[str, list[Any]] = field(default_factory=dict)
     layer: str = GOLD
     id: Any = None
+    suggested_by: str | None = None
 
     def as_span(self) -> dict[str, Any]:
         return {"type": self.type, "start": self.start, "end": self.end, "attributes": self.attributes}
@@ -46,10 +48,11 @@ class Draft:
 
 @dataclass(slots=True)
 class LayerState:
-    """A layer's kind, and when it finished marking one document's expressions."""
+    """A layer's kind, and when it finished marking one document's expressions, and whose suggestions it saw there."""
 
     kind: str
     completed: datetime | None = None
+    suggestions: Sequence[str] = ()
 
 
 @dataclass(slots=True)

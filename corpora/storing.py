@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 
-from corpora.models import Annotation, Completion, Document, Facet, Source
+from corpora.models import Annotation, Completion, Document, Facet, Showing, Source
 from corpora.records import Draft, Record
 from subjsite.database import insert_rows, update_rows
 from subjsite.jsontext import json_text
@@ -42,6 +42,12 @@ def store_records(source: Source, records: dict[Identity, Record], layer_ids: di
         for name, layer in record.layers.items()
         if layer.completed
     )
+    store_showings(
+        (pk, layer_ids[name], model)
+        for pk, record in stored
+        for name, layer in record.layers.items()
+        for model in layer.suggestions
+    )
     return {key: document.pk for key, document in zip(records, documents, strict=True)}
 
 
@@ -49,6 +55,11 @@ def store_completions(completions: Iterable[tuple[int, int, datetime]]) -> None:
     as_time = connection.ops.adapt_datetimefield_value
     rows = [(document, layer, as_time(at)) for document, layer, at in completions]
     insert_rows(Completion, ["document_id", "layer_id", "at"], rows)
+
+
+def store_showings(showings: Iterable[tuple[int, int, str]]) -> None:
+    rows = [Showing(document_id=document, layer_id=layer, model=model) for document, layer, model in showings]
+    Showing.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def store_annotations(placed: Sequence[Placed], known: Known | None = None) -> None:
@@ -63,12 +74,12 @@ def store_annotations(placed: Sequence[Placed], known: Known | None = None) -> N
             json_text(d.attributes),
             json_text(d.fragments) if d.fragments else "[]",
             "{}",
+            d.suggested_by,
         )
         for document, layer, d in placed
     )
-    insert_rows(
-        Annotation, ["document_id", "layer_id", "type", "start", "end", "attributes", "fragments", "links"], rows
-    )
+    columns = ["document_id", "layer_id", "type", "start", "end", "attributes", "fragments", "links", "suggested_by"]
+    insert_rows(Annotation, columns, rows)
     if linked := {document for document, _, draft in placed if draft.links}:
         _store_links([item for item in placed if item[0] in linked], known or {})
 

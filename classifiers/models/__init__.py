@@ -1,4 +1,5 @@
 from classifiers.models.experiments import Experiment
+from classifiers.models.suggestions import Rejection, SuggestionSource
 from classifiers.models.versions import Application, Evaluation, ModelVersion
 
-__all__ = ["Application", "Evaluation", "Experiment", "ModelVersion"]
+__all__ = ["Application", "Evaluation", "Experiment", "ModelVersion", "Rejection", "SuggestionSource"]

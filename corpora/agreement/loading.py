@@ -11,8 +11,9 @@ from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce
 
 from corpora import subjectivity
+from corpora.agreement.suggested import suggestions_in
 from corpora.agreement.work import Rater, Text, Work
-from corpora.models import Annotation, Change, Completion, Corpus, Document, Layer, ProjectScheme
+from corpora.models import Annotation, Change, Completion, Corpus, Document, Layer, ProjectScheme, Showing
 from corpora.records import LABEL_TYPES
 from corpora.selection import Selection
 from corpora.signals import training_texts_wanted
@@ -82,6 +83,17 @@ class Scope:
     def guidelines(self) -> list[float]:
         return sorted(at.timestamp() for at in self.corpus.project.guidelines.values_list("created_at", flat=True))
 
+    def suggestions(self) -> dict[str, Any] | None:
+        """What someone saw in a document where they have no work bears on no figure, and is left out."""
+        place = {"document": OuterRef("document"), "layer": OuterRef("layer")}
+        worked = Exists(Annotation.objects.filter(**place)) | Exists(Completion.objects.filter(**place))
+        shown = Showing.objects.filter(worked, layer__in=self.people, document__in=self.documents.values("pk"))
+        accepted = self._annotations().filter(layer__in=self.people, suggested_by__isnull=False)
+        return suggestions_in(
+            shown.values_list("document", "layer__name", "model"),
+            accepted.values_list("document", "layer__name", "suggested_by"),
+        )
+
     def fingerprint(self, *options: object) -> str:
         """It changes with anything that a figure rests on: ids are never reused, and every edit raises a revision."""
         rows = {"count": Count("pk"), "ids": Sum("pk")}
@@ -96,6 +108,7 @@ class Scope:
             list(_fetched(documents)),
             self._annotations().aggregate(**rows, revisions=Sum("revision")),
             self._rows(Change.objects).aggregate(**rows),
+            self._rows(Showing.objects).aggregate(**rows),
             self._rows(Completion.any_work).aggregate(**rows, last=Max("at"), full=Count("pk", Q(expressions=True))),
         ]
         return hashlib.sha256(dump_json(parts)).hexdigest()[:32]

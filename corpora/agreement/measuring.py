@@ -14,6 +14,7 @@ from corpora.agreement.labelling import labelling_of
 from corpora.agreement.loading import Scope
 from corpora.agreement.questions import choose, questions_of
 from corpora.agreement.report import Reporter
+from corpora.agreement.suggested import notice_of
 from corpora.agreement.tables import SPANS
 from corpora.models import AgreementReport, Corpus
 from subjsite.accounts.access import fetch
@@ -77,6 +78,9 @@ def measure(corpus: Corpus, options: Options, *, or_first: bool = False) -> dict
     chosen = choose(questions, options.attribute, or_first=or_first)
     reporter = Reporter(work, scope.as_finished(work), scope.guidelines())
     report = reporter.report(questions, chosen, options.level, options.values())
+    report["suggestions"] = scope.suggestions()
+    if report["suggestions"]:
+        report["warnings"].append(notice_of(report["suggestions"]))
     if options.scope(corpus).fingerprint(asked) != key:
         key = uuid4().hex  # no later request may take it for current
         report["warnings"].append("The work changed while this was computed. Ask again to count the latest edits.")

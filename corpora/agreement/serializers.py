@@ -67,6 +67,9 @@ class AgreementSerializer(serializers.Serializer):
     spans = serializers.DictField(allow_null=True)
     breakdown = serializers.ListField(child=serializers.DictField())
     guidelines = serializers.ListField(child=serializers.DateTimeField())
+    suggestions = serializers.DictField(
+        allow_null=True, help_text="Null unless people saw any: `models`, `documents`, `spans` accepted, and `people`."
+    )
     warnings = serializers.ListField(child=serializers.CharField())
     corpus = serializers.CharField()
     key = serializers.CharField()

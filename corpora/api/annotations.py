@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from corpora.editing import annotating
 from corpora.labels import layers_read
 from corpora.models import Annotation, Corpus, Document, Layer
-from corpora.records import GOLD
+from corpora.records import GOLD, MAX_MODEL
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role, User
 from subjsite.database import MAX_ID
@@ -38,6 +38,9 @@ class StateSerializer(serializers.Serializer):
         required=False,
         help_text="For each slot, ids of annotations in the same document and layer.",
     )
+    suggested_by = serializers.CharField(
+        max_length=MAX_MODEL, required=False, help_text="The model version whose suggestion this was. It never changes."
+    )
 
 
 class LayerChoice(serializers.Serializer):
@@ -56,6 +59,7 @@ class EditSerializer(StateSerializer, RevisionSerializer):
     type = serializers.CharField(required=False)
     start = serializers.IntegerField(required=False)
     end = serializers.IntegerField(required=False)
+    suggested_by = None  # type: ignore[assignment]
 
 
 class AnnotationSerializer(StateSerializer):

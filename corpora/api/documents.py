@@ -69,6 +69,9 @@ class LayerStateSerializer(serializers.Serializer):
     name = serializers.CharField()
     kind = serializers.ChoiceField(Layer.Kind.choices)
     completed = serializers.DateTimeField(allow_null=True)
+    suggestions = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="The models whose suggestions its person saw here."
+    )
 
 
 class RecordSerializer(serializers.Serializer):

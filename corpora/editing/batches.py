@@ -18,6 +18,7 @@ from subjsite.errors import Refusal, Refusals
 from subjsite.jsontext import json_text
 
 MAX_BATCH = 1000  # other people's saves wait for the transaction
+JSON_COLUMNS = ("attributes", "fragments", "links")
 
 New = tuple[int, Draft]  # a document's id, and a draft whose `id` is a text that others in the batch can link to
 
@@ -37,7 +38,7 @@ def add_annotations(
     as_key = Annotation._meta.get_field("request_key").get_db_prep_value
     insert_rows(
         Annotation,
-        ["document_id", "layer_id", "request_key", "type", "start", "end", "attributes", "fragments", "links"],
+        ["document_id", "layer_id", "request_key", "type", "start", "end", "suggested_by", *JSON_COLUMNS],
         (
             (
                 pk,
@@ -46,6 +47,7 @@ def add_annotations(
                 d.type,
                 d.start,
                 d.end,
+                d.suggested_by,
                 *map(json_text, (d.attributes, d.fragments, {})),
             )
             for key, (pk, d) in zip(keys, batch, strict=True)

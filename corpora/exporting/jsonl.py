@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import DateTimeField, QuerySet, Value
 from orjson import Fragment
 
 from corpora.drafts import RAW_JSON
 from corpora.exporting.batches import document_batches
-from corpora.models import Annotation, Completion, Document, Layer
+from corpora.models import Annotation, Completion, Document, Layer, Showing
 from subjsite.jsontext import dump_json
 
 
@@ -20,8 +20,8 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
     ids = [document.pk for document in documents]
     annotations, states = defaultdict(list), defaultdict[int, dict[int, Any]](dict)
     rows = Annotation.objects.filter(document__in=ids).order_by("document", "start", "pk")
-    columns = ["document", "layer", "pk", "type", "start", "end", "revision"]
-    for document, layer, pk, kind, start, end, revision, attributes, fragments, links in rows.values_list(
+    columns = ["document", "layer", "pk", "type", "start", "end", "revision", "suggested_by"]
+    for document, layer, pk, kind, start, end, revision, model, attributes, fragments, links in rows.values_list(
         *columns, *RAW_JSON
     ):
         if layer in by_id:
@@ -39,8 +39,17 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
                     "revision": revision,
                 }
             )
-    for document, layer, at in Completion.objects.filter(document__in=ids).values_list("document", "layer", "at"):
-        if layer in by_id:
+            if model:
+                annotations[document][-1]["suggested_by"] = model
+    finished = Completion.objects.filter(document__in=ids).values_list("document", "layer", "at", Value(""))
+    shown = Showing.objects.filter(document__in=ids).values_list(
+        "document", "layer", Value(None, DateTimeField()), "model"
+    )
+    models = defaultdict(list)
+    for document, layer, at, model in finished.union(shown, all=True):
+        if model:
+            models[document, layer].append(model)
+        elif layer in by_id:
             states[document][layer] = at
     return [
         {
@@ -53,6 +62,7 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
             "sentences": document.sentences or [],
             "layers": [
                 {"name": by_id[layer].name, "kind": by_id[layer].kind, "completed": at}
+                | ({"suggestions": sorted(seen)} if (seen := models.get((document.pk, layer))) else {})
                 for layer, at in sorted(states[document.pk].items(), key=lambda item: by_id[item[0]].name)
             ],
             "annotations": annotations[document.pk],

@@ -21,7 +21,18 @@ SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_LINE = 4 * MAX_FILE
 MAX_NESTING = 20
 RECORD_KEYS = {"name", "text", "metadata", "split", "subsets", "sentences", "layers", "annotations"}
-ANNOTATION_KEYS = {"id", "layer", "type", "start", "end", "fragments", "attributes", "links", "revision"}
+ANNOTATION_KEYS = {
+    "id",
+    "layer",
+    "type",
+    "start",
+    "end",
+    "fragments",
+    "attributes",
+    "links",
+    "revision",
+    "suggested_by",
+}
 KIND_NAMES: dict[type, str] = {str: "text in quotes", dict: "an object", list: "a list"}
 
 Warn = Callable[[str], None]
@@ -129,6 +140,8 @@ def _draft(data: Any, text_length: int, warn: Warn) -> Draft:
     if data.get("links"):
         links = field_of(data, "links", dict).items()
         draft.links = {slot: ids if isinstance(ids, list) else [ids] for slot, ids in links if ids not in (None, [])}
+    if model := data.get("suggested_by"):
+        draft.suggested_by = label_of(model, "suggested_by", records.MAX_MODEL)
     if layer := data.get("layer"):
         draft.layer = label_of(layer, "layer")
     draft.check_offsets(text_length)
@@ -149,7 +162,8 @@ def _add_layers(record: Record, declared: list[Any]) -> None:
             raise Refusal(f"The layer “{name}” has the kind “{kind}”. It can be: {allowed}.")
         completed = _time(layer.get("completed", name in with_expressions and kind != "model"))
         renamed[name] = GOLD if kind == GOLD else name
-        record.layers[renamed[name]] = LayerState(kind, completed)
+        models = [label_of(model, "A model", records.MAX_MODEL) for model in field_of(layer, "suggestions", list)]
+        record.layers[renamed[name]] = LayerState(kind, completed, tuple(models))
     for draft in record.annotations:
         draft.layer = renamed[draft.layer]
 
@@ -202,9 +216,9 @@ def object_of(value: Any, what: str) -> dict[str, Any]:
     return value
 
 
-def label_of(value: Any, what: str) -> str:
-    if not isinstance(value, str) or not 0 < len(label := value.strip()) <= records.MAX_LABEL:
-        raise Refusal(f"{what} must be a name of 1 to {records.MAX_LABEL} characters.")
+def label_of(value: Any, what: str, longest: int = records.MAX_LABEL) -> str:
+    if not isinstance(value, str) or not 0 < len(label := value.strip()) <= longest:
+        raise Refusal(f"{what} must be a name of 1 to {longest} characters.")
     return label
 
 

@@ -1,8 +1,9 @@
 """Putting one person's file, which readers take for gold, in a layer of their own."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from corpora.records import GOLD, MAX_LABEL, LayerState, Record
+from corpora.records import GOLD, MAX_LABEL, Record
 from subjsite.errors import Refusal
 
 LAYER_HELP = "whose annotations a file with only one source holds; if left out, gold's or the one that it names"
@@ -26,7 +27,7 @@ def into_layer(records: Iterable[Record], name: str, kind: str) -> Iterator[Reco
             problem = f"The file has layers of its own, such as “{first}” and “{second}”, which must not be mixed."
             raise Refusal(f"{problem} Import it without naming a layer.", field="layer")
         for source in own:
-            state = LayerState(GOLD if name == GOLD else kind, record.layers.pop(source).completed)
+            state = replace(record.layers.pop(source), kind=GOLD if name == GOLD else kind)
             if record.layers.setdefault(name, state) is not state:
                 raise Refusal(f"“{name}” is a model's layer in this file. Choose another name.", field="layer")
             for draft in record.annotations:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -12,12 +13,12 @@ from django.utils import timezone
 from corpora.additions import Held, Plan, plan_addition
 from corpora.models import Annotation, Change, Completion, Document
 from corpora.records import LABEL_TYPES, Draft, Record
-from corpora.storing import store_annotations, store_completions
+from corpora.storing import store_annotations, store_completions, store_showings
 from subjsite.database import update_rows
 from subjsite.jsontext import json_text
 
 Place = tuple[int, int]  # a document's id and a layer's
-DRAFT_COLUMNS = ("type", "start", "end", "attributes", "fragments", "links")
+DRAFT_COLUMNS = ("type", "start", "end", "attributes", "fragments", "links", "suggested_by")
 
 
 @dataclass(eq=False, slots=True)
@@ -38,6 +39,7 @@ class Offer:
     layer: str
     drafts: list[Draft]
     completed: datetime | None
+    suggestions: Sequence[str] = ()
 
 
 @dataclass(slots=True)
@@ -55,7 +57,7 @@ def offers_of(arrival: Arrival, document: int, record: Record) -> list[Offer]:
             draft.id = None  # any JSON value may stand there, but no link can lead to it
         drafts[draft.layer].append(draft)
     return [
-        Offer(arrival, document, name, drafts[name], layer.completed)
+        Offer(arrival, document, name, drafts[name], layer.completed, layer.suggestions)
         for name, layer in record.layers.items()
         if drafts[name] or layer.completed
     ]
@@ -102,6 +104,7 @@ def write(additions: Sequence[Addition], *, author_id: int | None, hidden: bool)
     """Each addition has a place of its own, and was planned under the scheme's lock, which is still held."""
     known = {(*a.place, id): pk for a in additions for id, pk in a.plan.same.items()}
     store_annotations([(*a.place, draft) for a in additions for draft in a.plan.new], known)
+    store_showings((*a.place, model) for a in additions for model in a.offer.suggestions)
     widened = [(json_text(draft.attributes), pk) for a in additions for pk, draft in a.plan.widened.items()]
     update_rows(Annotation, "attributes = %s, revision = revision + 1", widened)
     # Where the import is all that a layer has on a document there is no history, as for a new document.
@@ -120,9 +123,10 @@ def write(additions: Sequence[Addition], *, author_id: int | None, hidden: bool)
 
 
 def _record_history(continued: dict[Place, Addition], author_id: int | None) -> None:
-    before = {
-        d.id: {name: getattr(d, name) for name in DRAFT_COLUMNS} for a in continued.values() for d in a.held.drafts
-    }
+    def state(values: Iterable[Any]) -> dict[str, Any]:
+        return {name: value for name, value in zip(DRAFT_COLUMNS, values, strict=True) if value is not None}
+
+    before = {d.id: state(attrgetter(*DRAFT_COLUMNS)(d)) for a in continued.values() for d in a.held.drafts}
     Change.objects.bulk_create(
         Change(
             document_id=place[0],
@@ -131,7 +135,7 @@ def _record_history(continued: dict[Place, Addition], author_id: int | None) -> 
             revision=revision,
             author_id=author_id,
             before=before.get(pk),
-            after=dict(zip(DRAFT_COLUMNS, fields, strict=True)),
+            after=state(fields),
         )
         for place, (pk, revision, *fields) in rows_at(
             Annotation.objects.all(), continued, "pk", "revision", *DRAFT_COLUMNS

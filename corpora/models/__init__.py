@@ -1,5 +1,5 @@
 from corpora.models.agreement import AgreementReport
-from corpora.models.annotations import Annotation, Change, Completion, Layer
+from corpora.models.annotations import Annotation, Change, Completion, Layer, Showing
 from corpora.models.assignments import Assignment, Plan
 from corpora.models.comments import Comment
 from corpora.models.decisions import Decision
@@ -24,6 +24,7 @@ __all__ = [
     "Layer",
     "Plan",
     "ProjectScheme",
+    "Showing",
     "Snapshot",
     "Source",
     "Stamp",

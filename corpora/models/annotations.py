@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import F, Q
 
 from corpora.models.documents import Corpus, Document
-from corpora.records import MAX_LABEL
+from corpora.records import MAX_LABEL, MAX_MODEL
 from subjsite.accounts.models import InProject, Role, User
 from subjsite.jobs.models import Job
 
@@ -79,6 +79,10 @@ class Annotation(models.Model):
     links = models.JSONField(default=dict, help_text="For each slot, the ids of annotations in the same layer.")
     revision = models.PositiveIntegerField(db_default=1, default=1)
     request_key = models.UUIDField(null=True, help_text="From the client, so that a repeated request adds nothing.")
+    # Nullable, so that SQLite could add it without rebuilding the table, after which it would reuse deleted ids.
+    suggested_by = models.CharField(  # noqa: DJ001
+        max_length=MAX_MODEL, null=True, help_text="The model version whose suggestion was accepted."
+    )
 
     objects = InLayer.as_manager()
 
@@ -102,8 +106,9 @@ class Annotation(models.Model):
         return self.document.project_id
 
     def state(self) -> dict[str, Any]:
-        """What an edit can change."""
-        return {name: getattr(self, name) for name in ("type", "start", "end", "attributes", "fragments", "links")}
+        """What an edit can change, and the origin that a revert must bring back."""
+        state = {name: getattr(self, name) for name in ("type", "start", "end", "attributes", "fragments", "links")}
+        return state | {"suggested_by": self.suggested_by} if self.suggested_by else state
 
     def as_data(self) -> dict[str, Any]:
         return {"id": self.pk, "layer": self.layer.name, **self.state(), "revision": self.revision}
@@ -159,3 +164,17 @@ class Completion(models.Model):
 
     def __str__(self) -> str:
         return f"Layer {self.layer_id} finished document {self.document_id}"
+
+
+class Showing(models.Model):
+    """This layer's person was shown a model's suggestions in this document, whether or not they accepted any."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="showings", db_index=False)
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="showings")
+    model = models.CharField(max_length=MAX_MODEL, help_text="Its name and version, which outlive the model.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "layer", "model"], name="one_showing_per_model")]
+
+    def __str__(self) -> str:
+        return f"Layer {self.layer_id} saw {self.model} in document {self.document_id}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from corpora.agreement.questions import choose, questions_of
 from corpora.agreement.report import Reporter
+from corpora.agreement.suggested import Use, suggestions_in
 from corpora.agreement.tables import LABELS, SPANS, tables_of
 from corpora.agreement.work import Rater, Row, Text, Work
 from corpora.scheme import Scheme
@@ -39,6 +40,16 @@ def agreement_of(records: Records, scheme: Scheme, people: list[str]) -> tuple[D
     parts = {part: report[part] and {k: v for k, v in report[part].items() if k in KEPT} for part in (LABELS, SPANS)}
     figures = {"documents": len(work.texts), "undefined": "", **parts}
     return figures | {"breakdown": report["breakdown"], "notes": report["warnings"]}, tables
+
+
+def suggestions_of(records: Iterable[Data], people: list[str]) -> Data | None:
+    shown, accepted, raters = list[Use](), list[Use](), set(people)
+    for number, record in enumerate(records):
+        layers = (layer for layer in record["layers"] if layer["name"] in raters)
+        shown += [(number, layer["name"], model) for layer in layers for model in layer.get("suggestions", ())]
+        spans = (a for a in record["annotations"] if "suggested_by" in a and a["layer"] in raters)
+        accepted += [(number, a["layer"], a["suggested_by"]) for a in spans]
+    return suggestions_in(shown, accepted)
 
 
 def _undefined(reason: str, documents: int = 0) -> tuple[Data, list[Table]]:

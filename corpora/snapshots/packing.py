@@ -12,7 +12,7 @@ import orjson
 
 from corpora.formats.snapshot import CARD, GUIDELINES, README, RECORDS, SCHEME
 from corpora.scheme import Scheme
-from corpora.snapshots.agreeing import agreement_of
+from corpora.snapshots.agreeing import agreement_of, suggestions_of
 from corpora.snapshots.counting import counts_of
 from corpora.snapshots.pseudonyms import Disguise
 from corpora.snapshots.readme import readme_of
@@ -62,6 +62,7 @@ def card_of(setting: Setting, records: IO[bytes]) -> tuple[dict[str, Any], str]:
         "records_sha256": checksum(records),
         **counts,
         "agreement": agreement,
+        "suggestions": suggestions_of(read(), counts["annotators"]),
         "scheme": setting.scheme.to_data(),
         "guidelines": setting.guidelines_at,
     }

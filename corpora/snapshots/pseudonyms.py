@@ -113,6 +113,7 @@ class Disguise:
                 "kind": "imported" if layer["name"] in self.key else layer["kind"],
                 "completed": bool(layer["completed"]),
             }
+            | ({"suggestions": sorted(map(self._layer, layer["suggestions"]))} if "suggestions" in layer else {})
             for layer in record["layers"]
         ]
         return record | {
@@ -137,6 +138,7 @@ class Disguise:
                 "fragments": a["fragments"],
                 "links": {self._term(slot): [ids[to] for to in a["links"][slot]] for slot in sorted(a["links"])},
             }
+            | ({"suggested_by": self._layer(a["suggested_by"])} if "suggested_by" in a else {})
             for a in ordered
         )
         return sorted(renamed, key=itemgetter("start"))

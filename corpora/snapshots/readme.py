@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from corpora.agreement.suggested import notice_of
 from corpora.agreement.tables import INTERVALS
 from corpora.formats.snapshot import CARD, GUIDELINES, RECORDS, SCHEME
 from corpora.scheme import Attribute, Scheme
@@ -93,6 +94,8 @@ def _value(value: str) -> str:
 def _agreement(card: Data, tables: list[Table]) -> Iterator[str]:
     agreement = card["agreement"]
     yield "## Agreement"
+    if card["suggestions"]:
+        yield _text(notice_of(card["suggestions"]))
     if agreement["undefined"]:
         yield _text(f"Agreement is undefined. {agreement['undefined']}")
         return

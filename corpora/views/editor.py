@@ -56,6 +56,7 @@ def history(request: SignedIn, pk: int) -> HttpResponse:
                 "change": change,
                 "type": state["type"],
                 "quote": document.text[state["start"] : state["end"]][:QUOTED],
+                "suggested_by": state.get("suggested_by"),
                 "differences": differences(change),
                 "revertible": "editing" in request.GET and may_write(request.user, change.layer, document.project_id),
             }
