@@ -8,6 +8,7 @@ from classifiers import prediction_api
 from classifiers.applying import MAX_PASTED, Unstored, classify_texts, classifying_order, with_counts
 from classifiers.deleting import delete_version
 from classifiers.evaluating import evaluation_order
+from classifiers.finetuning import HELP
 from classifiers.models import Application, Evaluation, ModelVersion
 from classifiers.training import FEATURES_HELP, training_order
 from classifiers.versions import DEFAULT, METHODS, METHODS_HELP
@@ -33,7 +34,7 @@ class VersionSerializer(Blinding):
 
     class Meta:
         model = ModelVersion
-        exclude = ["file", "cases"]
+        exclude = ["file", "cases", "network"]
 
 
 class TrainingSerializer(SelectionSerializer):
@@ -47,6 +48,10 @@ class TrainingSerializer(SelectionSerializer):
         child=serializers.CharField(), max_length=100, default=list, help_text=FEATURES_HELP
     )
     seed = serializers.IntegerField(default=0)
+    encoder = serializers.CharField(default="", allow_blank=True, help_text=HELP["encoder"])
+    epochs = serializers.IntegerField(default=None, allow_null=True, help_text=HELP["epochs"])
+    no_holdout = serializers.BooleanField(default=False, help_text=HELP["no_holdout"])
+    weights_from = serializers.CharField(default="", allow_blank=True, help_text=HELP["weights_from"])
 
 
 class TextSerializer(serializers.Serializer):
@@ -143,4 +148,5 @@ urlpatterns = [
     *prediction_api.urlpatterns,
     path("", include("classifiers.reports.api")),
     path("", include("classifiers.experiments.api")),
+    path("", include("classifiers.suggesting.api")),
 ]

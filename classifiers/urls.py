@@ -13,4 +13,5 @@ urlpatterns = [
     path("", include("classifiers.reports.views")),
     path("documents/<int:pk>/verdicts/<int:offset>/", views.verdicts, name="verdicts"),
     path("", include("classifiers.experiments.views")),
+    path("", include("classifiers.suggesting.views")),
 ]

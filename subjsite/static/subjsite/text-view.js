@@ -68,6 +68,7 @@ export class TextView {
 
   chip({ mark, start, end, part }) {
     const chip = chipFor({ ...mark, label: part ? `…${mark.label}` : mark.label }, start === end);
+    chip.classList.toggle("suggested", Boolean(mark.suggestion));
     this.markOfChip.set(chip, mark);
     if (!part) this.chipOfMark.set(mark, chip);
     return chip;

@@ -3,10 +3,10 @@ import { partsOf, shortName } from "../appearance.js";
 import { chipFor, hint, quote } from "../describe.js";
 import { element } from "../dom.js";
 
-const kbd = (key) => key && element("kbd", {}, key.length === 1 ? key.toUpperCase() : key);
-const row = (label, ...children) => element("div", { className: "row" }, label && hint(label), element("div", {}, ...children));
+export const kbd = (key) => key && element("kbd", {}, key.length === 1 ? key.toUpperCase() : key);
+export const row = (label, ...children) => element("div", { className: "row" }, label && hint(label), element("div", {}, ...children));
 
-function button(key, label, onclick, pressed) {
+export function button(key, label, onclick, pressed) {
   const node = element("button", { className: "small", onclick }, kbd(key), key && " ", ...[label].flat());
   if (pressed !== undefined) node.ariaPressed = String(pressed);
   return node;
@@ -110,6 +110,7 @@ export class Inspector {
     return [
       element("div", { className: "actions" }, element("select", { ariaLabel: "Type", onchange: ({ target }) => actions.retype(target.value) }, ...types), button("Del", "delete", () => actions.remove())),
       element("p", {}, ...this.parts(state)),
+      item.suggestedBy && element("p", { className: "hint" }, `Suggested by ${item.suggestedBy}.`),
       item.refused === state && element("p", { className: "notice error" }, `Not saved. ${item.refusal}`),
       ...type.attributes.filter(prominent).map(attribute),
       ...type.links.map((slot) => this.links(state, slot)),

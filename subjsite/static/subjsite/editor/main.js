@@ -12,6 +12,7 @@ import { SpanList } from "./span-list.js";
 import { SpanMode } from "./span-mode.js";
 import { chooseVersion, complain, watch } from "./status.js";
 import { Store } from "./store.js";
+import { Suggestions } from "./suggestions.js";
 
 const data = JSON.parse(byId("data").textContent);
 const { record, scheme } = data;
@@ -22,6 +23,7 @@ const saver = new Saver(store, data, (mine, theirs) => chooseVersion(mine, their
 const actions = new Actions(store, scheme);
 const mode = new (bySentence ? SentenceMode : SpanMode)(actions, view, record.sentences);
 const inspector = new Inspector(byId("inspector"), actions, view.text);
+const suggestions = new Suggestions(actions, view, byId("suggestions"));
 const marks = new WeakMap();
 
 function markFor(item) {
@@ -31,11 +33,12 @@ function markFor(item) {
 
 function goTo(item) {
   if (bySentence) mode.goToOffset((item.state ?? item.saved)?.start ?? null);
-  else actions.choose(item);
+  else if (!suggestions.revisit(item)) actions.choose(item);
 }
 
 const list = new SpanList(byId("list"), view.text, markFor, (item) => (bySentence ? goTo(item) : mode.pick([item])));
-const focus = () => (bySentence ? mode.current : (actions.selection ?? (actions.active && partsOf(actions.active.state)[0])));
+const suggested = () => suggestions.current?.mark.parts[0];
+const focus = () => (bySentence ? mode.current : (actions.selection ?? suggested() ?? (actions.active && partsOf(actions.active.state)[0])));
 const panels = new Panels(saver, focus, complain);
 
 function draw() {
@@ -46,14 +49,16 @@ function draw() {
   // Changing it forces a layout, so it is cleared before the page changes and set after.
   const follows = !bySentence && !mode.pressed && !document.activeElement.matches("input, textarea");
   if (follows) getSelection().removeAllRanges();
-  view.draw([...items.map(markFor), ...caret]);
-  view.highlight("current", bySentence ? [mode.current].filter(Boolean) : active ? partsOf(active.state) : selection ? [selection] : []);
+  view.draw([...items.map(markFor), ...suggestions.open.map(({ mark }) => mark), ...caret]);
+  view.highlight("current", active && !bySentence ? partsOf(active.state) : [focus()].filter(Boolean));
   const linked = Object.values((linking?.from ?? active)?.state.links ?? {}).flat().concat(linking?.from ?? []);
   view.highlight("linked", linked.filter(({ state }) => state).flatMap(({ state }) => partsOf(state)));
-  view.emphasise(active && markFor(active));
+  view.emphasise(active ? markFor(active) : suggestions.current?.mark);
   list.show(linking ? actions.reachable : items, bySentence ? mode.labels()[mode.index] : active);
   if (bySentence) inspector.showSentence(mode);
+  else if (suggestions.current) inspector.show(...suggestions.details());
   else inspector.showSpans();
+  suggestions.showBanner();
   byId("undo").disabled = !store.done.length;
   byId("redo").disabled = !store.undone.length;
   if (follows && selection && !caret.length) getSelection().addRange(view.rangeOf(...selection));
@@ -111,7 +116,7 @@ document.addEventListener("keydown", (event) => {
   if (key.startsWith("arrow") && event.target.id === "guidelines") return;
   const command = commonCommand(event, key);
   if (command) command();
-  if (command || mode.press(event, key)) event.preventDefault();
+  if (command || suggestions.press(event, key) || mode.press(event, key)) event.preventDefault();
 });
 
 // A list that was used with the mouse would otherwise swallow the next keys.
@@ -122,5 +127,6 @@ byId("scheme-keys").append(...schemeKeys(scheme.types.filter(({ name, key }) => 
 watch(saver);
 const wanted = store.byId.get(Number(location.hash.slice(1)));
 if (wanted) goTo(wanted);
+if (!bySentence && !data.gold) suggestions.load(data.id);
 actions.changed();
 view.root.focus({ preventScroll: true });

@@ -12,14 +12,14 @@ export class Saver extends EventTarget {
   /** `choose(mine, theirs)` resolves to "mine" or "theirs" when a span was also changed elsewhere. */
   constructor(store, { id, gold }, choose) {
     super();
-    Object.assign(this, { store, choose, path: `documents/${id}/annotations/`, layer: gold ? { layer: "gold" } : {} });
+    Object.assign(this, { store, choose, id, path: `documents/${id}/annotations/`, layer: gold ? { layer: "gold" } : {} });
     store.addEventListener("change", () => this.save());
     addEventListener("online", () => this.save());
   }
 
   /** With a request key, an item may exist on the server although no answer said so. */
   get unsaved() {
-    return this.store.items.filter((item) => item.requestKey || !sameState(this.wanted(item), item.saved));
+    return [...this.store.items, ...this.store.rejections].filter((item) => item.requestKey || !sameState(this.wanted(item), item.saved));
   }
 
   wanted({ state }) {
@@ -61,6 +61,7 @@ export class Saver extends EventTarget {
   }
 
   send(item) {
+    if (item.rejects) return this.sendRejection(item);
     if (!item.saved) return this.create(item);
     if (item.state) return this.change(item, "PATCH", "", { ...this.store.toServer(this.sendable(item)), revision: item.revision });
     return this.change(item, "DELETE", `?revision=${item.revision}`);
@@ -69,11 +70,21 @@ export class Saver extends EventTarget {
   async create(item) {
     // The same request goes again until it is answered, and its key keeps the server from adding the span twice.
     if (!item.requestKey) Object.assign(item, { requestKey: randomKey(), request: this.store.toServer(this.sendable(item)) });
-    const answer = await call("POST", this.path, { ...item.request, ...this.layer, request_key: item.requestKey });
+    const answer = await call("POST", this.path, { ...item.request, ...this.layer, request_key: item.requestKey, suggested_by: item.suggestedBy });
     if (answer.status === 201) {
       this.store.register(item, answer.body.id);
       this.accept(item, answer.body);
     }
+    return answer;
+  }
+
+  /** Until an answer comes, the server may or may not have it. Either request can safely go again. */
+  async sendRejection(item) {
+    const [{ state }, { type, start, end }] = [item, item.rejects];
+    const path = `documents/${this.id}/rejections/`;
+    Object.assign(item, { saved: null, requestKey: true });
+    const answer = await (state ? call("PUT", path, { type, start, end }) : call("DELETE", `${path}?${new URLSearchParams({ type, start, end })}`));
+    if (answer.status === 204) Object.assign(item, { saved: state, requestKey: null });
     return answer;
   }
 

@@ -25,6 +25,7 @@ export function withLinks(state, keep) {
 
 export class Store extends EventTarget {
   items = [];
+  rejections = []; // of suggestions; see suggestions.js
   undone = [];
   done = [];
   step = null;
@@ -73,7 +74,7 @@ export class Store extends EventTarget {
       const annotation = current.get(item);
       const saved = annotation ? this.fromServer(annotation) : null;
       if (!sameState(item.state, item.saved)) continue;
-      if (annotation) Object.assign(item, { id: annotation.id, revision: annotation.revision });
+      if (annotation) Object.assign(item, { id: annotation.id, revision: annotation.revision, suggestedBy: annotation.suggested_by });
       if (sameState(saved, item.saved)) continue;
       this.adopt(item, saved);
       differs = true;
