@@ -13,5 +13,6 @@ class ClassifiersConfig(AppConfig):
 
         for sender in ("classifiers.ModelVersion", "classifiers.Evaluation"):
             post_delete.connect(versions.delete_files, sender=sender)
+        post_delete.connect(versions.delete_network, sender="classifiers.ModelVersion")
         documents_changed.connect(applying.forget_counts)
         training_texts_wanted.connect(evaluating.training_texts)

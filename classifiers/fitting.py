@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from django.core.files import File
 from django.db.models import QuerySet
 
 from classifiers import scoring
 from classifiers.algorithms import swsd
 from classifiers.algorithms.learning import Feature, Learner, Sheet, cross_validate, outcomes_of
 from classifiers.algorithms.sense_wording import in_words
-from classifiers.algorithms.tasks import Text
+from classifiers.algorithms.spans.learner import MARKED
+from classifiers.algorithms.tasks import SPANS, Text
 from classifiers.leakage import SEEDED, texts_behind
 from classifiers.scoring import Scored
 from classifiers.texts import labelled_texts, resources_of, texts_of
@@ -36,6 +38,7 @@ class Trained(NamedTuple):
     parameters: dict[str, Any]
     features: list[Feature]
     notes: list[str]
+    network: File | str = ""  # a fine-tuned encoder, or the name of a stored one
 
 
 def train_senses(run: Run, reference: Reference, documents: QuerySet[Document]) -> Trained:
@@ -104,7 +107,7 @@ def train_learner(run: Run, reference: Reference, documents: QuerySet[Document],
 def _fitted(run: Run, reference: Reference, learner: Learner, sheets: Sequence[Sheet], before: Trained) -> Trained:
     """One that reads no labels still adapts to its texts, so it too is scored only on texts that it was not given."""
     if learner.needs_labels:
-        _check_enough(sheets, learner.task, reference)
+        check_enough(sheets, learner.task, reference)
     scored, notes = _cross_validated(run, learner, sheets)
     run.progress(0.95, "Training on all the documents")
     learner.fit(sheets)
@@ -114,8 +117,10 @@ def _fitted(run: Run, reference: Reference, learner: Learner, sheets: Sequence[S
     return Trained(learner, seen, scored, parameters, learner.telling_features(), learner.notes() + notes)
 
 
-def _check_enough(sheets: Sequence[Sheet], task: str, reference: Reference) -> None:
+def check_enough(sheets: Sequence[Sheet], task: str, reference: Reference) -> None:
     counts = Counter(truth for sheet in sheets for truth in sheet.truths if truth)
+    if task == SPANS:
+        return _check_marked(counts[MARKED], reference)
     if counts.total() >= MIN_CASES and len(counts) > 1:
         return
     cases = "labelled sentences" if task == SENTENCE else "labelled uses of clues"
@@ -129,6 +134,13 @@ def _check_enough(sheets: Sequence[Sheet], task: str, reference: Reference) -> N
         else "Mark subjective expressions in more documents, and finish them: clue uses take their labels from those."
     )
     raise Refusal(" ".join([cause, advice, *scoring.left_out_notes(reference)]))
+
+
+def _check_marked(sentences: int, reference: Reference) -> None:
+    if sentences < MIN_CASES:
+        cause = f"Training needs at least {MIN_CASES} sentences with an expression, and found {sentences}."
+        advice = "Mark direct subjectives or expressive elements in more documents, and finish them."
+        raise Refusal(" ".join([cause, advice, *scoring.left_out_notes(reference)]))
 
 
 def _cross_validated(run: Run, learner: Learner, sheets: Sequence[Sheet]) -> tuple[Scored, list[str]]:

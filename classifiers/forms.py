@@ -3,19 +3,20 @@ from typing import Any
 from django import forms
 
 from classifiers.algorithms.sentences.features import FEATURE_SETS
-from classifiers.algorithms.tasks import EXPRESSION, POLARITY
+from classifiers.algorithms.tasks import EXPRESSION, POLARITY, SPANS
 from classifiers.applying import MAX_PASTED
-from classifiers.versions import DEFAULT, METHODS, PAPER, RULES
+from classifiers.versions import DEFAULT, FINETUNED, METHODS, PAPER, RULES
 from corpora.forms import SelectionForm
 from corpora.records import SENSE, SENTENCE
 from subjsite.accounts.models import Project
 from subjsite.forms import options
 
-MODEL_NAMES = {SENTENCE: "sentences", SENSE: "swsd", EXPRESSION: "expressions", POLARITY: "polarity"}
+MODEL_NAMES = {SENTENCE: "sentences", SENSE: "swsd", EXPRESSION: "expressions", POLARITY: "polarity", SPANS: "spans"}
 SENTENCE_METHODS = {
     DEFAULT: "Default: Naive Bayes if there are labels, else the rules",
     PAPER: "Naive Bayes (2003): learns from labelled sentences",
     "selftrained": "Self-trained: needs no labels, as the rules teach it",
+    FINETUNED: "Fine-tuned: the most accurate, but slow to train, and needs PyTorch",
     RULES: "Rules: count clues, and leave unclear cases undecided",
 }
 

@@ -1,6 +1,7 @@
 """The job that trains a model and scores it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,9 +10,10 @@ from classifiers import scoring
 from classifiers.algorithms.sentences.bayes import chosen_sets
 from classifiers.algorithms.sentences.features import FEATURE_SETS
 from classifiers.cases import store_cases
+from classifiers.finetuning import finetuning_params, train_finetuned
 from classifiers.fitting import train_learner, train_senses
 from classifiers.texts import labelled_texts
-from classifiers.versions import DEFAULT, METHODS, PAPER, RULES, check_task, store_version, version_named
+from classifiers.versions import DEFAULT, FINETUNED, METHODS, PAPER, RULES, check_task, store_version, version_named
 from corpora.models import Document
 from corpora.records import SENSE, SENTENCE
 from corpora.reference import Reference
@@ -39,6 +41,10 @@ def training_order(
     swsd: str = "",
     features: Sequence[str] = (),
     seed: int = 0,
+    encoder: str | Path = "",
+    epochs: int | None = None,
+    no_holdout: bool = False,
+    weights_from: str = "",
     **choice: Any,
 ) -> Order:
     """`choice` is what `Selection.named` takes."""
@@ -46,6 +52,7 @@ def training_order(
         raise Refusal("A model's name cannot hold @, which marks its versions.", field="name")
     if task not in METHODS:
         raise Refusal(f"There is no task “{task}”. Choose from: {', '.join(METHODS)}.", field="task")
+    method = FINETUNED if weights_from and method == DEFAULT else method
     if method not in (methods := [DEFAULT, *METHODS[task]]):
         raise Refusal(f"The {task} task has no method “{method}”. Choose from: {', '.join(methods)}.", field="method")
     check_seed(seed)
@@ -58,6 +65,12 @@ def training_order(
         if task != SENTENCE or method not in (DEFAULT, PAPER):
             raise Refusal("Only the method paper for sentences has feature sets to choose from.", field="features")
         params |= {"method": PAPER, "options": {"features": chosen_sets(features)}}
+    if method == FINETUNED:
+        params |= finetuning_params(project, task, encoder, epochs, no_holdout, weights_from)
+    elif encoder or epochs is not None or no_holdout or weights_from:
+        raise Refusal(
+            "Only the method finetuned takes an encoder, epochs, no holdout or shared weights.", field="method"
+        )
     if task != SENSE:
         params["lexicons"] = [lexicon.name for lexicon in lexicons_named(project, lexicons)]
     if swsd:
@@ -96,6 +109,8 @@ def train(run: Run) -> None:
             method, chosen = RULES, ", because no sentence has a label to learn from"
     if task == SENSE:
         trained = train_senses(run, reference, documents)
+    elif method == FINETUNED:
+        trained = train_finetuned(run, reference, documents)
     else:
         trained = train_learner(run, reference, documents, method)
     notes, scores = trained.notes + scoring.left_out_notes(reference), trained.scored.scores
@@ -112,6 +127,7 @@ def train(run: Run) -> None:
             scores=scores,
             cases=store_cases(trained.scored.cases),
             notes=notes,
+            network=trained.network,
         )
         summary = f"Trained {version} by the method {method}{chosen}. {scoring.score_line(scores) if scores else ''}"
         result.update(model=version.pk, name=version.name, version=version.version, method=method, scores=scores)

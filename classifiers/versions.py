@@ -12,6 +12,8 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.module_loading import import_string
 
+from classifiers.algorithms.finetuned.learners import FINETUNED_LEARNERS, FineTuned
+from classifiers.algorithms.finetuned.network import Network
 from classifiers.algorithms.learning import Learner
 from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.swsd import SenseModel
@@ -24,6 +26,7 @@ from subjsite.errors import Refusal
 
 Predictor = Learner | SenseModel
 DEFAULT, PAPER, RULES = "default", "paper", "rules"
+FINETUNED = "finetuned"
 # Each task's methods, the best first, as paths inside classifiers.algorithms. They are imported when they are used.
 METHODS: dict[str, dict[str, str]] = {
     SENTENCE: {
@@ -35,6 +38,8 @@ METHODS: dict[str, dict[str, str]] = {
     EXPRESSION: {PAPER: "contextual.learners.ExpressionLearner"},
     POLARITY: {PAPER: "contextual.learners.PolarityLearner"},
 }
+for task, reader in FINETUNED_LEARNERS.items():
+    METHODS.setdefault(task, {})[FINETUNED] = f"finetuned.learners.{reader.__name__}"
 METHODS_HELP = "; ".join(f"{task}: {', '.join([DEFAULT, *methods])}" for task, methods in METHODS.items())
 
 
@@ -82,18 +87,32 @@ def version_named(project: Project, name: str, *, field: str | None = None) -> M
 
 
 def load(version: ModelVersion) -> Loaded:
-    return _load(str(version.file.name), version.task, version.method)
+    return _load(str(version.file.name), version.task, version.method, version.network.name)
 
 
 @lru_cache(maxsize=4)
-def _load(file_name: str, task: str, method: str) -> Loaded:
+def _load(file_name: str, task: str, method: str, network: str | None) -> Loaded:
     with default_storage.open(file_name) as file:
         data = orjson.loads(file.read())
     if task == SENSE:
         return Loaded(SenseModel.from_data(data["model"]), frozenset(data["seen"]))
     learner = learner_class(task, method)(Resources.from_data(data["model"]))
     learner.restore(data.get("learned", {}))
+    if isinstance(learner, FineTuned):
+        learner.network = _network(network)
     return Loaded(learner, frozenset(data["seen"]))
+
+
+@lru_cache(maxsize=1)
+def _network(file_name: str) -> Network:
+    with default_storage.open(file_name) as file:
+        return Network.read(file)
+
+
+def delete_network(instance: ModelVersion, **_: Any) -> None:
+    """With the last of the models that share it."""
+    if (name := instance.network.name) and not ModelVersion.objects.filter(network=name).exists():
+        transaction.on_commit(partial(default_storage.delete, name))
 
 
 def delete_files(instance: ModelVersion | Evaluation, **_: Any) -> None:

@@ -25,6 +25,9 @@ class ModelVersion(models.Model):
     file = models.FileField(
         max_length=400, help_text="JSON: the weights, the lexicon and the hashes of the texts seen."
     )
+    network = models.FileField(
+        upload_to="models", max_length=400, blank=True, help_text="A fine-tuned encoder, which models may share."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = InProject.as_manager()

@@ -3,8 +3,9 @@
 import asyncio
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from filelock import FileLock
@@ -62,16 +63,17 @@ async def _fetch_parser(destination: Path) -> Path:
 
 
 def _fetch_encoder(destination: Path) -> Path:
+    advice = f"Connect to the network, or set SUBJSITE_ENCODER to a folder that holds its {TOKENIZER} and {WEIGHTS}."
+    return fetch_from_hub(ENCODER, (WEIGHTS, TOKENIZER), advice, revision=REVISION, local_dir=destination / "encoder")
+
+
+def fetch_from_hub(encoder: str, files: Sequence[str], advice: str, **options: Any) -> Path:
+    """The folder of the last of these files of a public model."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read on import
     from huggingface_hub import hf_hub_download
 
-    folder = destination / "encoder"
     try:
-        for name in (TOKENIZER, WEIGHTS):
-            hf_hub_download(ENCODER, name, revision=REVISION, local_dir=folder, token=False)
+        return Path([hf_hub_download(encoder, name, token=False, **options) for name in files][-1]).parent
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
-        raise Refusal(
-            f"The encoder ({ENCODER}) could not be fetched from Hugging Face: {str(error).rstrip('.')}. "
-            f"Connect to the network, or set SUBJSITE_ENCODER to a folder that holds its {TOKENIZER} and {WEIGHTS}."
-        ) from None
-    return folder
+        cause = str(error).rstrip(".")
+        raise Refusal(f"The encoder ({encoder}) could not be fetched from Hugging Face: {cause}. {advice}") from None

@@ -22,10 +22,10 @@ OVERLAP = 32  # of the windows into which a longer sentence is cut
 BATCH_PIECES = 256
 
 
-def tokenizer_at(file: Path) -> "Tokenizer":
+def tokenizer_of(json: str) -> "Tokenizer":
     from tokenizers import Tokenizer
 
-    found = Tokenizer.from_file(str(file))
+    found = Tokenizer.from_str(json)
     found.no_padding()
     found.enable_truncation(MAX_PIECES, stride=OVERLAP)
     return found
@@ -42,7 +42,7 @@ def session_of(model: Path | bytes) -> "InferenceSession":
 
 @cache
 def tokenizer() -> "Tokenizer":
-    return tokenizer_at(encoder_folder() / TOKENIZER)
+    return tokenizer_of((encoder_folder() / TOKENIZER).read_text("utf-8"))
 
 
 @cache
