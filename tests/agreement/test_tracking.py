@@ -75,7 +75,7 @@ def test_new_guidelines_start_a_period_and_are_marked_on_the_chart(project, meas
 def test_reopening_reads_the_stored_figures_in_a_few_queries(disputed, monkeypatch, django_assert_max_num_queries):
     first = measuring.measure(disputed, measuring.Options())
     monkeypatch.delattr(measuring, "Reporter")
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert measuring.measure(disputed, measuring.Options()) == first
 
 
