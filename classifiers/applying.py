@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 from classifiers.algorithms.explanation import Explanation, explain, explain_all
 from classifiers.algorithms.learning import WITHOUT_SENSES
 from classifiers.algorithms.scores import LABELS, UNDECIDED
-from classifiers.algorithms.tasks import CLUE_USE, LABELS_OF, POLARITY
+from classifiers.algorithms.tasks import CLUE_USE, LABELS_OF, POLARITY, SPAN_TYPES
 from classifiers.models import Application, ModelVersion
 from classifiers.texts import topic_of
 from classifiers.versions import load
@@ -37,6 +37,7 @@ CHANGED = "changed"
 PREDICTIONS = {
     **{label: Q(type__in=(*LABEL_TYPES, CLUE_USE), attributes__subjectivity=label) for label in LABELS},
     **{label: Q(type=CLUE_USE, attributes__polarity=label) for label in LABELS_OF[POLARITY]},
+    **{kind: Q(type=kind) for kind in SPAN_TYPES},
     UNDECIDED: Q(type=UNDECIDED),
     CHANGED: Q(attributes__has_key=WITHOUT_SENSES),
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from classifiers.algorithms.spans.scores import MEASURES
 from classifiers.models import ModelVersion
 from classifiers.versions import version_named
 from corpora.commands import add_narrowing, narrowing
@@ -37,10 +38,12 @@ def class_lines(scores: dict[str, Any]) -> Iterator[str]:
     for label, own in scores["classes"].items():
         figures = ", ".join(_figure(own, name) for name in ("precision", "recall", "F1"))
         yield f"  {label}, {counted(own['support'], 'case')}: {figures}"
+        if others := [f"{measure} {_figure(own[measure], 'F1')}" for measure in MEASURES if measure in own]:
+            yield f"    Those are by overlap; {', '.join(others)}"
     if scores["undecided"]:
         yield f"  Left undecided, and counted as errors: {scores['undecided']:,}."
 
 
 def _figure(scores: dict[str, Any], name: str) -> str:
-    ends = interval(scores.get(f"{name}_interval"))
+    ends = interval(scores.get(f"{name.lower()}_interval"))
     return f"{name} {score(scores[name.lower()])}" + (f" ({ends})" if ends else "")

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from classifiers import scoring
 from classifiers.algorithms.learning import outcomes_of
 from classifiers.algorithms.swsd import SenseModel, origin_notes
+from classifiers.algorithms.tasks import SPANS
 from classifiers.cases import store_cases
 from classifiers.models import Application, ModelVersion
 from classifiers.texts import labelled_texts
@@ -40,7 +41,10 @@ def layer_evaluation_order(application: Application, against: str = "") -> Order
     """On the documents of a model's layer, against the reference labels or those of the layer called `against`."""
     layer = application.layer
     params: dict[str, Any] = {"model": application.model_id, "selection": Selection([layer.corpus_id], []).to_data()}
-    params |= {"within": layer.pk, "data": f"the classified part of {layer.corpus}"}
+    if application.model.task == SPANS:  # the layer lacks the documents where it found nothing, whose misses count
+        params["data"] = str(layer.corpus)
+    else:
+        params |= {"within": layer.pk, "data": f"the classified part of {layer.corpus}"}
     if against:
         params["against"] = named(peoples_layers(layer.corpus_id), against, field="against").pk
         params["data"] += f", as {against} labelled it"

@@ -2,9 +2,11 @@ from typing import Any
 
 from django import forms
 
+from classifiers.algorithms.finetuned.encoders import DEFAULT_ENCODER
 from classifiers.algorithms.sentences.features import FEATURE_SETS
 from classifiers.algorithms.tasks import EXPRESSION, POLARITY, SPANS
 from classifiers.applying import MAX_PASTED
+from classifiers.finetuning import EPOCHS
 from classifiers.versions import DEFAULT, FINETUNED, METHODS, PAPER, RULES
 from corpora.forms import SelectionForm
 from corpora.records import SENSE, SENTENCE
@@ -19,6 +21,12 @@ SENTENCE_METHODS = {
     FINETUNED: "Fine-tuned: the most accurate, but slow to train, and needs PyTorch",
     RULES: "Rules: count clues, and leave unclear cases undecided",
 }
+OTHER_METHODS = {
+    DEFAULT: "Default",
+    PAPER: "Boosting, as in the papers",
+    FINETUNED: SENTENCE_METHODS[FINETUNED],
+}
+FINETUNING = ["weights_from", "encoder", "epochs", "no_holdout"]
 
 
 class TrainingForm(SelectionForm):
@@ -38,20 +46,33 @@ class TrainingForm(SelectionForm):
         help_text="With none, all are used.",
     )
     seed = forms.IntegerField(required=False, initial=0, help_text="It deals the documents into folds.")
+    weights_from = forms.ChoiceField(
+        required=False, label="Fine-tuned model to share weights with", help_text="Nothing is trained again."
+    )
+    encoder = forms.CharField(
+        required=False, label="Encoder to fine-tune", help_text=f"On Hugging Face. With none, {DEFAULT_ENCODER}."
+    )
+    epochs = forms.IntegerField(required=False, label="Epochs of fine-tuning", help_text=f"With none, {EPOCHS}.")
+    no_holdout = forms.BooleanField(
+        required=False, label="Fine-tune on all the documents", help_text="None is then left to score it on."
+    )
 
     field_order = ["method", "name", "corpora", "lexicons", "swsd"]
-    folded = [*SelectionForm.folded, "features", "seed"]
+    folded = [*SelectionForm.folded, "features", "seed", *FINETUNING]
 
     def __init__(self, *args: Any, project: Project, task: str, **kwargs: Any) -> None:
         super().__init__(*args, project=project, **kwargs)
         lexicons = list(project.lexicons.all())
         senses = [str(version) for version in project.model_versions.filter(task=SENSE).order_by("-pk")]
-        self.offer("method", [(method, SENTENCE_METHODS[method]) for method in (DEFAULT, *METHODS[SENTENCE])])
+        names = SENTENCE_METHODS if task == SENTENCE else OTHER_METHODS
+        self.offer("method", [(method, names[method]) for method in (DEFAULT, *METHODS[task]) if method in names])
+        tuned = [str(own) for own in project.model_versions.filter(method=FINETUNED) if task in own.parameters["tasks"]]
+        self.offer("weights_from", options(tuned, "None"))
         self.offer("lexicons", options(lexicon.name for lexicon in lexicons))
         self.offer("swsd", options(senses, "None"))
         default = [lexicon.name for lexicon in lexicons if lexicon.is_default]
         self.initial.update(name=MODEL_NAMES[task], lexicons=default, swsd=senses[:1])
-        unused = ["method", "features"] * (task != SENTENCE) + ["lexicons", "swsd"] * (task == SENSE)
+        unused = ["features"] * (task != SENTENCE) + ["method", "lexicons", "swsd", *FINETUNING] * (task == SENSE)
         for name in unused:
             del self.fields[name]
 

@@ -10,8 +10,9 @@ from classifiers.algorithms import learning
 from classifiers.algorithms.learning import Learner
 from classifiers.algorithms.scores import LABELS, Tally
 from classifiers.algorithms.sense_features import use_at
+from classifiers.algorithms.spans.scores import score_spans
 from classifiers.algorithms.swsd import Example, Outcome, SenseModel, word_names
-from classifiers.algorithms.tasks import LABELS_OF, Text
+from classifiers.algorithms.tasks import LABELS_OF, SPAN_TYPES, SPANS, Text
 from classifiers.cases import ScoredCase
 from corpora.analysis import ensure_analysed, parses_of
 from corpora.models import Document
@@ -59,7 +60,7 @@ def sense_examples(
     if model is None:
         fates = without_unambiguous(fates)
     else:
-        uncovered = [tag for tag, fate in fates.items() if fate.label and not model.model_of(tag.word, tag.pos)]
+        uncovered = [tag for tag, fate in fates.items() if fate.label and not model.covers(tag.word, tag.pos)]
         fates |= dict.fromkeys(uncovered, Fate(reason=NOT_COVERED))
     usable = defaultdict(list)
     for tag, places in tagged.places.items():
@@ -116,8 +117,8 @@ def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
     """
     model, words = Tally(), defaultdict[str, Counter[str]](Counter)
     outcomes = list(outcomes)
-    names = word_names([example for example, _ in outcomes])
-    for word, ((_, truth, document, *_), answer) in zip(names, outcomes, strict=True):
+    names = word_names([example for example, *_ in outcomes])
+    for word, ((_, truth, document, *_), answer, _) in zip(names, outcomes, strict=True):
         model.add(document, truth, answer)
         words[word].update({"instances": 1, truth: 1, "right": int(answer == truth)})
     if not model:
@@ -137,13 +138,15 @@ def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
 
 
 def scored_senses(outcomes: Sequence[Outcome]) -> Scored:
-    return Scored(
-        score_senses(outcomes), [ScoredCase(*example.place, example.label, answer) for example, answer in outcomes]
-    )
+    cases = [ScoredCase(*example.place, example.label, *answer) for example, *answer in outcomes]
+    return Scored(score_senses(outcomes), cases)
 
 
 def scored_outcomes(learner: Learner, outcomes: Iterable[learning.Outcome]) -> Scored:
     """The baseline answers the commonest label of these cases. A sense-aware model is scored both ways."""
+    if learner.task == SPANS:
+        scores, judged = score_spans(outcomes, learner.resources)
+        return Scored(scores, [ScoredCase(*own) for own in judged])
     aware, plain, cases = Tally(LABELS_OF[learner.task]), Tally(LABELS_OF[learner.task]), []
     for text, case, truth, answer, _ in outcomes:
         aware.add(text.key, truth, answer.label)
@@ -161,6 +164,11 @@ def left_out_notes(reference: Reference) -> list[str]:
 
 
 def score_line(scores: dict[str, Any]) -> str:
+    if scores["classes"].keys() == {*SPAN_TYPES}:
+        found = [(kind, own) for kind, own in scores["classes"].items() if own["support"]]
+        figures = " and ".join(f"{own['f1']:.3f} on {counted(own['support'], f'{kind} span')}" for kind, own in found)
+        baselines = " and ".join(f"{own['baseline']['f1']:.3f}" for _, own in found)
+        return f"Overlap F1 {figures}, against {baselines} for the lexicon's matches."
     low, high = scores["accuracy_interval"]
     return (
         f"Accuracy {scores['accuracy']:.3f} on {counted(scores['instances'], 'case')} "

@@ -17,7 +17,7 @@ from classifiers.algorithms.finetuned.network import Network
 from classifiers.algorithms.learning import Learner
 from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.swsd import SenseModel
-from classifiers.algorithms.tasks import EXPRESSION, POLARITY
+from classifiers.algorithms.tasks import EXPRESSION, POLARITY, SPANS
 from classifiers.models import Evaluation, ModelVersion
 from corpora.records import SENSE, SENTENCE
 from subjsite.accounts.models import Project
@@ -37,6 +37,7 @@ METHODS: dict[str, dict[str, str]] = {
     SENSE: {PAPER: "swsd.SenseModel"},
     EXPRESSION: {PAPER: "contextual.learners.ExpressionLearner"},
     POLARITY: {PAPER: "contextual.learners.PolarityLearner"},
+    SPANS: {"encoder": "spans.encoded.EncodedSpans"},
 }
 for task, reader in FINETUNED_LEARNERS.items():
     METHODS.setdefault(task, {})[FINETUNED] = f"finetuned.learners.{reader.__name__}"

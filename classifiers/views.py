@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from classifiers.algorithms.tasks import SPANS
 from classifiers.applying import classifying_order, counted_for, explain_places, places_of, verdicts_at, with_counts
 from classifiers.deleting import delete_version
 from classifiers.evaluating import evaluation_order, layer_evaluation_order, peoples_layers
@@ -23,7 +24,12 @@ from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import enqueue
 from subjsite.pages import SignedIn, bound, page_of, project_page, refusals_shown, role_to_post, submit
 
-PARAMETERS = {"swsd": "SWSD model", "examples": "Cases learned from", "features": "Feature sets"}
+PARAMETERS = {
+    "weights_from": "Weights from",
+    "swsd": "SWSD model",
+    "examples": "Cases learned from",
+    "features": "Feature sets",
+}
 
 
 class AgainstForm(forms.Form):
@@ -106,7 +112,7 @@ def against_people(request: SignedIn, pk: int) -> HttpResponse:
         application=application,
         form=form,
         trained_on=sum(digest in seen for digest in corpus.documents.shown().values_list("text_hash", flat=True)),
-        as_annotator=application.model.task in LABEL_TYPES,  # people mark expressions, not uses of clues
+        as_annotator=application.model.task in (*LABEL_TYPES, SPANS),  # people mark expressions, not uses of clues
     )
 
 

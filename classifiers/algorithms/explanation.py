@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 from classifiers.algorithms.learning import SENSE_RULE, WITHOUT_SENSES
 from classifiers.algorithms.rules import DROPPED_NEARBY, Evidence
 from classifiers.algorithms.scores import UNDECIDED
-from classifiers.algorithms.tasks import CLUE_USE, POLARITY
+from classifiers.algorithms.tasks import CLUE_USE, POLARITY, SPAN_TYPES
 from corpora.records import OBJECTIVE, SENSE, SENTENCE, Draft, Span
 from lexicon.clues import CLUE
 
 VERDICT_TYPES = (SENTENCE, UNDECIDED)
+MARK_TYPES = (CLUE, CLUE_USE, SENSE, *SPAN_TYPES)
 
 
 class Mark(NamedTuple):
-    """A clue that the rules counted, or a word that the model gave a label."""
+    """A clue that the rules counted, a word that the model gave a label, or an expression that it found."""
 
     text: str
     start: int
@@ -29,6 +30,7 @@ class Mark(NamedTuple):
     reason: str = ""
     without_senses: str = ""  # the other label, if a sense rule changed it
     rule: str = ""
+    intensity: str = ""  # of an expression, whose label is its type
 
     @property
     def dropped(self) -> bool:
@@ -71,7 +73,7 @@ def explain(text: str, sentence: Span, drafts: Sequence[Draft]) -> Explanation:
     start, end = sentence
     inside = [draft for draft in drafts if start <= draft.start and draft.end <= end]
     # Overlapping sentences each mark the clues that they share.
-    marks = list(dict.fromkeys(_mark(text, draft) for draft in inside if draft.type in (CLUE, CLUE_USE, SENSE)))
+    marks = list(dict.fromkeys(_mark(text, draft) for draft in inside if draft.type in MARK_TYPES))
     verdict = next((d for d in inside if d.type in VERDICT_TYPES and (d.start, d.end) == (start, end)), None)
     found = verdict.attributes if verdict else {}
     counts = [found.get(name) for name in Evidence._fields]
@@ -95,6 +97,9 @@ def _mark(text: str, draft: Draft) -> Mark:
     found, place = draft.attributes, (text[draft.start : draft.end], draft.start, draft.end)
     if draft.type == CLUE:
         return Mark(*place, found.get("strength", ""), found.get("polarity", ""), found.get("sense", ""))
+    if draft.type in SPAN_TYPES:
+        mark = Mark(*place, "", found.get(POLARITY, ""), "", draft.type, found.get("confidence"))
+        return mark._replace(intensity=found.get("intensity", ""))
     label = found.get("subjectivity") or found.get(POLARITY, "")
     return Mark(*place, "", "", label if draft.type == SENSE else "", label)._replace(
         confidence=found.get("confidence"),

@@ -13,6 +13,7 @@ from lexicon.evidence.gold import Gold
 
 EXPRESSION, POLARITY, SPANS = "expression", "polarity", "spans"
 SPAN_TYPES = (DIRECT, EXPRESSIVE)
+NO_SPAN = "nothing"  # the answer for an expression that was missed, and the truth for a span that touches none
 CLUE_USE = "clue-use"  # the annotation type of their predictions
 LABELS_OF = {SENTENCE: LABELS, SENSE: LABELS, EXPRESSION: LABELS, POLARITY: POLARITIES, SPANS: SPAN_TYPES}
 

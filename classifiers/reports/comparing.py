@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from classifiers.algorithms.scores import Tally
 from classifiers.algorithms.significance import mcnemar
+from classifiers.algorithms.tasks import NO_SPAN, SPANS
 from classifiers.cases import ScoredCase
 from classifiers.experiments.tabling import figure, p_value, precision_recall_f_of
 from classifiers.models import ModelVersion
 from classifiers.reports.results import Result, result_of, results_of
+from classifiers.reports.span_tables import f1_table
 from classifiers.versions import version_named
 from corpora.models import Document
 from corpora.records import SENSE
@@ -39,13 +41,18 @@ class Pair(NamedTuple):
 
 
 class Comparison:
+    case, measure, better = "shared case", "accuracy", "is more accurate"
+
     def __init__(self, first: Result, second: Result) -> None:
         self.first, self.second = self.results = first, second
-        self._places = own, other = _by_place(first), _by_place(second)
+        self._places = own, other = self._by_place(first), self._by_place(second)
         shared = [(case, other[place]) for place, case in own.items() if place in other]
         self.pairs = [Pair(*a[:3], a.truth, a.answer, b.answer) for a, b in shared if a.truth == b.truth]
         self.relabelled = len(shared) - len(self.pairs)
         self.names = [str(result.version) for result in self.results]
+
+    def _by_place(self, result: Result) -> dict[tuple[Any, ...], ScoredCase]:
+        return {case[:3]: case for case in result.cases}
 
     def pairs_where(self, right: str = "") -> list[Pair]:
         """By who is right. Without that, the cases that the two answer differently."""
@@ -71,14 +78,14 @@ class Comparison:
         return tallies
 
     def summary(self) -> str:
-        cases, lead = counted(len(self.pairs), "shared case"), self._right[FIRST] - self._right[SECOND]
+        cases, lead = counted(len(self.pairs), self.case), self._right[FIRST] - self._right[SECOND]
         if (p := self._test.p) is None:
             return f"Of {cases}, the two are right on exactly the same ones."
         test = f"McNemar's test, p {'< 0.001' if p < 0.001 else f'= {p:.3f}'}"
         if p >= LEVEL:
-            return f"On {cases}, the difference in accuracy could be chance ({test})."
+            return f"On {cases}, the difference in {self.measure} could be chance ({test})."
         better, worse = self.names if lead > 0 else reversed(self.names)
-        return f"On {cases}, {better} is more accurate than {worse}, by {abs(lead) / len(self.pairs):.3f} ({test})."
+        return f"On {cases}, {better} {self.better} than {worse}, by {abs(lead) / len(self.pairs):.3f} ({test})."
 
     def warnings(self) -> list[str]:
         notes = [
@@ -118,16 +125,19 @@ class Comparison:
         sources = [f"{result.version}: {result}." for result in self.results]
         headings = ["Model", "Cases", "Accuracy", "Baseline", "Macro-F1"]
         yield Table("scores", f"{title}, on the cases that they share", headings, rows, 1, (*sources, *self.warnings()))
-        counts = [Cell(count := self._right[who], {"right": who} if count else None) for who in RIGHT]
-        headings = ["Test", *(f"Only {name} right" for name in self.names), "Both right", "Neither", "p"]
-        caution = "It is two-sided, and takes cases for independent, which those of one document are not quite."
-        yield Table("test", "Who is right", headings, [[Cell("McNemar"), *counts, p_value(self._test)]], 1, (caution,))
+        yield self._who_is_right()
         rows = [
             [Cell(label), Cell(name), *precision_recall_f_of(scores[side]["classes"][label], label, intervals=True)]
             for label in self.first.labels
             for side, name in enumerate(self.names)
         ]
         yield Table("labels", "Scores by label", ["Label", "Model", "Precision", "Recall", "F1"], rows, 2)
+
+    def _who_is_right(self) -> Table:
+        counts = [Cell(count := self._right[who], {"right": who} if count else None) for who in RIGHT]
+        headings = ["Test", *(f"Only {name} right" for name in self.names), "Both right", "Neither", "p"]
+        caution = "It is two-sided, and takes cases for independent, which those of one document are not quite."
+        return Table("test", "Who is right", headings, [[Cell("McNemar"), *counts, p_value(self._test)]], 1, (caution,))
 
     def _baseline(self) -> Cell:
         size = len(self.pairs)
@@ -151,8 +161,22 @@ class Comparison:
         }
 
 
-def _by_place(result: Result) -> dict[tuple[int, ...], ScoredCase]:
-    return {case[:3]: case for case in result.cases}
+class SpanComparison(Comparison):
+    """Only the reference expressions can be paired, so the test is one of recall."""
+
+    case, measure, better = "shared expression", "recall", "finds more"
+
+    def _by_place(self, result: Result) -> dict[tuple[Any, ...], ScoredCase]:
+        return {case[:4]: case for case in result.cases if case.truth != NO_SPAN}
+
+    def summary(self) -> str:
+        return f"{super().summary()} That leaves out the spans that they propose wrongly, which F1 counts."
+
+    def tables(self) -> Iterator[Table]:
+        sides = {str(result.version): result.scores["classes"] for result in self.results}
+        sources = [f"{r.version}: {r}, {counted(r.scores['documents'], 'document')}." for r in self.results]
+        yield f1_table(f"{' and '.join(self.names)}, each on its own documents", sides, (*sources, *self.warnings()))
+        yield self._who_is_right()
 
 
 def compare(
@@ -165,7 +189,8 @@ def compare(
     if one.task != other.task:
         raise Refusal(f"{one} has the task {one.task} and {other} the task {other.task}, so they share no cases.")
     choices = product(_results(one, first_evaluation, FIRST), _results(other, second_evaluation, SECOND))
-    best = max((Comparison(*results) for results in choices), key=lambda comparison: len(comparison.pairs))
+    kind = SpanComparison if one.task == SPANS else Comparison
+    best = max((kind(*results) for results in choices), key=lambda comparison: len(comparison.pairs))
     if not best.pairs:
         raise Refusal(
             f"{one} and {other} were not scored on any of the same cases with the same labels. "

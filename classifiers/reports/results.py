@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from classifiers.algorithms.scores import UNDECIDED
-from classifiers.algorithms.tasks import LABELS_OF
+from classifiers.algorithms.tasks import LABELS_OF, SPANS
 from classifiers.cases import ScoredCase, cases_of
 from classifiers.experiments.tabling import figure, precision_recall_f_of
 from classifiers.models import Evaluation, ModelVersion
+from classifiers.reports.span_tables import span_tables
 from corpora.records import SENSE
 from subjsite.errors import Refusal
 from subjsite.tables import Cell, Table
@@ -45,6 +46,9 @@ class Result:
         return [case for case in self.cases if truth in ("", case.truth) and answer in ("", case.answer)]
 
     def tables(self) -> Iterator[Table]:
+        if self.version.task == SPANS:
+            yield from span_tables(str(self.version), str(self), self.scores, self.notes, self._count)
+            return
         yield self._summary()
         yield self._confusion()
         yield self._classes("labels", "Scores by label", self.scores)
@@ -83,15 +87,15 @@ class Result:
         headings = ["Model", "Cases", "Documents", "Accuracy", "Baseline", "Macro-F1"]
         return Table("scores", str(self), headings, rows, notes=(*notes, *self.notes))
 
-    def _confusion(self) -> Table:
-        def cell(count: int, **cases: str) -> Cell:
-            return Cell(count, cases if count and self.stored.cases else None)
+    def _count(self, count: int, **cases: str) -> Cell:
+        return Cell(count, cases if count and self.stored.cases else None)
 
+    def _confusion(self) -> Table:
         answers, rows = [*self.labels, *[UNDECIDED] * bool(self.scores["undecided"])], []
         for truth in self.labels:
             own = self.scores["classes"][truth]
-            cells = [cell(own["answers"][answer], truth=truth, answer=answer) for answer in answers]
-            rows.append([Cell(truth), *cells, cell(own["support"], truth=truth)])
+            cells = [self._count(own["answers"][answer], truth=truth, answer=answer) for answer in answers]
+            rows.append([Cell(truth), *cells, self._count(own["support"], truth=truth)])
         headings = ["True label", *(f"Answered {a}" if a != UNDECIDED else "Undecided" for a in answers), "All"]
         return Table("confusion", "Confusion matrix", headings, rows)
 

@@ -6,11 +6,11 @@ from rest_framework import serializers
 
 from classifiers.algorithms.periods import AUTO, PERIODS
 from classifiers.algorithms.scores import UNDECIDED
-from classifiers.algorithms.tasks import LABELS_OF
+from classifiers.algorithms.tasks import LABELS_OF, NO_SPAN
 from classifiers.experiments.api import TableSerializer
 from classifiers.reports.comparing import RIGHT
 
-ANSWERS = list(dict.fromkeys([*(label for labels in LABELS_OF.values() for label in labels), UNDECIDED]))
+ANSWERS = list(dict.fromkeys([*(label for labels in LABELS_OF.values() for label in labels), UNDECIDED, NO_SPAN]))
 
 
 def _evaluation(default: str) -> serializers.IntegerField:
@@ -83,7 +83,7 @@ class PairedCaseSerializer(ExcerptSerializer):
 class ComparedModelSerializer(serializers.Serializer):
     model = serializers.CharField()
     evaluation = serializers.IntegerField(help_text="0 for the scores from training.")
-    accuracy = serializers.FloatField(help_text="On the shared cases.")
+    accuracy = serializers.FloatField(help_text="On the shared cases. For spans, the share of them that it found.")
 
 
 class ModelComparisonSerializer(serializers.Serializer):

@@ -21,7 +21,7 @@ class Chances(NamedTuple):
 
     inside: Floats
     polarity: Floats  # given that it is inside; a third axis has POLARITIES
-    intensity: Floats  # likewise, with INTENSITIES. All 0 if the model learned none
+    intensity: Floats  # likewise, with INTENSITIES. Either is all 0 if the model learned none
 
 
 class SpanLearner(Learner):
@@ -69,8 +69,9 @@ class SpanLearner(Learner):
             runs, confidences = decoder.spans(layout, inside)
             for (first, last), confidence in zip(runs.tolist(), confidences.tolist(), strict=True):
                 polar, intense = (inside[first:last] @ own[first:last] for own in (polarity, intensity))
-                level = INTENSITIES[intense.argmax()] if intense.any() else ""
-                yield Proposal(kind, first, last, POLARITIES[polar.argmax()], level, round(confidence, 3))
+                yield Proposal(
+                    kind, first, last, _vote(polar, POLARITIES), _vote(intense, INTENSITIES), round(confidence, 3)
+                )
 
     def annotate(self, parse: Parse, topic: str = "") -> list[Draft]:
         """In the order of the text. Words that two overlapping sentences share are marked once."""
@@ -80,3 +81,7 @@ class SpanLearner(Learner):
             attributes = {POLARITY: own.polarity, "intensity": own.intensity, "confidence": own.confidence}
             drafts[*place, own.type] = Draft(own.type, *place, {k: v for k, v in attributes.items() if v != ""})
         return [drafts[key] for key in sorted(drafts)]
+
+
+def _vote(votes: Floats, values: Sequence[str]) -> str:
+    return values[votes.argmax()] if votes.any() else ""

@@ -48,7 +48,8 @@ class Command(SiteCommand):
                     yield f"{'':10}\t  {_why(sentence)}"
                 for mark in sentence["marks"]:
                     if mark["label"]:
-                        yield f"{'':10}\t  {mark['text']}: {mark['label']}. {_why(mark)}"
+                        labels = ", ".join(filter(None, [mark["label"], mark["polarity"], mark["intensity"]]))
+                        yield f"{'':10}\t  {' '.join(mark['text'].split())}: {labels}. {_why(mark)}"
 
 
 def _why(prediction: dict[str, Any]) -> str:
