@@ -12,6 +12,7 @@ from corpora.analysis import each_parse, ensure_analysed
 from corpora.models import Document
 from corpora.records import SENTENCE, Record
 from corpora.reference import Reference
+from corpora.text.parse import Parse
 from lexicon.clues import Clue
 from lexicon.models import Entry, Lexicon, SetMember
 from lexicon.word_classes import LEAKED, role_of
@@ -30,12 +31,16 @@ def texts_of(
     """`unscored` has the ids of the documents that may be learned from, but not scored."""
     ensure_analysed(run, documents, until=0.8 * until)
     for batch in each_parse(run, documents, "Reading the labels", until=until):
-        sentences = reference.sentence_labels([(document, parse.sentences) for document, parse in batch])
-        expressions = reference.private_states([document.pk for document, _ in batch])
-        for d, parse in batch:
-            yield Text(
-                parse, d.text_hash, d.pk, topic_of(d), sentences[d.pk], expressions.get(d.pk), d.pk not in unscored
-            )
+        yield from texts_from(reference, batch, unscored)
+
+
+def texts_from(
+    reference: Reference, parsed: Sequence[tuple[Document, Parse]], unscored: Container[int] = ()
+) -> Iterator[Text]:
+    sentences = reference.sentence_labels([(document, parse.sentences) for document, parse in parsed])
+    expressions = reference.private_states([document.pk for document, _ in parsed])
+    for d, parse in parsed:
+        yield Text(parse, d.text_hash, d.pk, topic_of(d), sentences[d.pk], expressions.get(d.pk), d.pk not in unscored)
 
 
 def labelled_texts(

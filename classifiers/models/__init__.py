@@ -1,5 +1,6 @@
+from classifiers.models.curves import Curve
 from classifiers.models.experiments import Experiment
 from classifiers.models.suggestions import Rejection, SuggestionSource
 from classifiers.models.versions import Application, Evaluation, ModelVersion
 
-__all__ = ["Application", "Evaluation", "Experiment", "ModelVersion", "Rejection", "SuggestionSource"]
+__all__ = ["Application", "Curve", "Evaluation", "Experiment", "ModelVersion", "Rejection", "SuggestionSource"]

@@ -1,6 +1,6 @@
 from corpora.models.agreement import AgreementReport
 from corpora.models.annotations import Annotation, Change, Completion, Layer, Showing
-from corpora.models.assignments import Assignment, Plan
+from corpora.models.assignments import Assignment, Plan, Priority
 from corpora.models.comments import Comment
 from corpora.models.decisions import Decision
 from corpora.models.documents import Analysis, Corpus, Document, Facet, Source
@@ -23,6 +23,7 @@ __all__ = [
     "Guidelines",
     "Layer",
     "Plan",
+    "Priority",
     "ProjectScheme",
     "Showing",
     "Snapshot",

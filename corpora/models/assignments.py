@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from corpora.models.annotations import Layer
 from corpora.models.documents import Corpus, Document
 from subjsite.accounts.models import User
 from subjsite.wording import counted
@@ -32,3 +33,14 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return f"Document {self.document_id} for user {self.user_id}"
+
+
+class Priority(models.Model):
+    """A document's place in every queue that holds it. It goes when the predictions that it rests on do."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="priority")
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="priorities")
+    place = models.IntegerField(help_text="Negative: the other documents follow, with their ids as their places.")
+
+    def __str__(self) -> str:
+        return f"Document {self.document_id} at {self.place}"
