@@ -13,7 +13,7 @@ install: .venv/installed
 test: install .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 --dist loadscope -m "not long" $(TESTS)
 
-test-long: install .venv/installed-dev
+test-long: install .venv/installed-dev .venv/installed-finetuned
 	$(BIN)/python -m pytest -n 2 -m long $(TESTS)
 
 lint: .venv/installed-dev
@@ -31,4 +31,8 @@ lint: .venv/installed-dev
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+.venv/installed-finetuned: requirements-finetuned.txt .venv/installed
+	$(BIN)/pip install --quiet -r requirements-finetuned.txt
 	@touch $@

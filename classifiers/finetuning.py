@@ -71,7 +71,9 @@ def train_finetuned(run: Run, reference: Reference, documents: QuerySet[Document
     parameters = {"lexicons": params["lexicons"], "clues": len(resources.clues)}
     trained = Trained(learner, texts_behind(lexicons), scoring.Scored(None, []), parameters, [], notes)
     trained = (_shared if "model" in params else _tuned)(run, reference, documents, learner, trained)
-    if not trained.scored.scores:
+    if trained.scored.scores:
+        notes.append("Its scores are on documents that were held out of the fine-tuning.")
+    else:
         notes.append("It has no scores, as no labelled document was held out. Evaluate it on a dev or test split.")
     return trained
 

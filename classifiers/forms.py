@@ -7,7 +7,7 @@ from classifiers.algorithms.sentences.features import FEATURE_SETS
 from classifiers.algorithms.tasks import EXPRESSION, POLARITY, SPANS
 from classifiers.applying import MAX_PASTED
 from classifiers.finetuning import EPOCHS
-from classifiers.versions import DEFAULT, FINETUNED, METHODS, PAPER, RULES
+from classifiers.versions import DEFAULT, FINETUNED, METHODS, PAPER, RULES, STARTER, means_starter
 from corpora.forms import SelectionForm
 from corpora.records import SENSE, SENTENCE
 from subjsite.accounts.models import Project
@@ -26,6 +26,10 @@ OTHER_METHODS = {
     PAPER: "Boosting, as in the papers",
     FINETUNED: SENTENCE_METHODS[FINETUNED],
 }
+SENSE_METHODS = {
+    DEFAULT: "Default: one model for every word, which learns from each tag",
+    PAPER: "An SVM for each word that has both subjective and objective tags (2009)",
+}
 FINETUNING = ["weights_from", "encoder", "epochs", "no_holdout"]
 
 
@@ -36,7 +40,9 @@ class TrainingForm(SelectionForm):
     name = forms.CharField(max_length=100, help_text="Using a name again makes its next version.")
     lexicons = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
     swsd = forms.ChoiceField(
-        required=False, label="Sense model", help_text="It tells objective uses of clues from subjective ones."
+        required=False,
+        label="Sense model",
+        help_text="It tells objective uses of clues from subjective ones. The starter is model-labelled.",
     )
     features = forms.MultipleChoiceField(
         required=False,
@@ -64,7 +70,8 @@ class TrainingForm(SelectionForm):
         super().__init__(*args, project=project, **kwargs)
         lexicons = list(project.lexicons.all())
         senses = [str(version) for version in project.model_versions.filter(task=SENSE).order_by("-pk")]
-        names = SENTENCE_METHODS if task == SENTENCE else OTHER_METHODS
+        senses += [STARTER] * means_starter(project, STARTER)
+        names = {SENTENCE: SENTENCE_METHODS, SENSE: SENSE_METHODS}.get(task, OTHER_METHODS)
         self.offer("method", [(method, names[method]) for method in (DEFAULT, *METHODS[task]) if method in names])
         tuned = [str(own) for own in project.model_versions.filter(method=FINETUNED) if task in own.parameters["tasks"]]
         self.offer("weights_from", options(tuned, "None"))
@@ -72,7 +79,7 @@ class TrainingForm(SelectionForm):
         self.offer("swsd", options(senses, "None"))
         default = [lexicon.name for lexicon in lexicons if lexicon.is_default]
         self.initial.update(name=MODEL_NAMES[task], lexicons=default, swsd=senses[:1])
-        unused = ["features"] * (task != SENTENCE) + ["method", "lexicons", "swsd", *FINETUNING] * (task == SENSE)
+        unused = ["features"] * (task != SENTENCE) + ["lexicons", "swsd", *FINETUNING] * (task == SENSE)
         for name in unused:
             del self.fields[name]
 

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from classifiers.active.curves import why_no_curve
 from classifiers.algorithms.tasks import SPANS
 from classifiers.applying import classifying_order, counted_for, explain_places, places_of, verdicts_at, with_counts
 from classifiers.deleting import delete_version
@@ -65,6 +66,7 @@ def model(request: SignedIn, pk: int) -> HttpResponse:
         version.project,
         version=version,
         form=form,
+        has_curve=not why_no_curve(version),
         parameters=[(PARAMETERS.get(name, name.capitalize()), v) for name, v in version.parameters.items() if v],
         **({} if request.user.blind_in(version.project) else result_panels(request, version)),
     )

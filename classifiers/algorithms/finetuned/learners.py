@@ -20,12 +20,18 @@ from corpora.text.parse import Parse
 from corpora.text.vectors import Vectors
 
 THRESHOLD_FOLDS = 15  # one of them is kept from the encoder, to choose the spans' thresholds on
+REASONS = 3
 
 
 class Recipe(NamedTuple):
     folder: Path
     epochs: int
     progress: Callable[[float, str], None] = lambda fraction, message: None
+
+
+class Reading(NamedTuple):
+    parse: Parse
+    logits: dict[tuple[Network, int], Vectors]  # by sentence, so that answers and reasons need only one pass
 
 
 def chances_of(logits: Vectors, head: str) -> Vectors:
@@ -78,32 +84,49 @@ class FineTuned(Learner):
 
 
 class Labeller(FineTuned):
-    """A case's logits are the mean of its tokens'. Its features are its parse."""
+    """A case's logits are the mean of its tokens'. Its features are a `Reading`, which a text's cases share."""
 
     def answers(self, cases: Sequence[Case]) -> list[Answer]:
-        if not cases:
-            return []
-        logits = self.network.logits(cases[0].features, {case.sentence for case in cases})
-        chances = (chances_of(logits[case.first : case.last].mean(axis=0), self.head) for case in cases)
+        chances = (chances_of(self._logits(case).mean(axis=0), self.head) for case in cases)
         return [Answer(HEADS[self.head].labels[own.argmax()], float(own.max())) for own in chances]
 
-    def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
-        return ["A fine-tuned encoder judged this from the whole sentence."] * len(cases)
+    def _logits(self, case: Case) -> Vectors:
+        parse, found = case.features
+        if (key := (self.network, case.sentence)) not in found:
+            found[key] = self.network.sentence_logits(parse, case.sentence)
+        first = parse.breaks[case.sentence]
+        return found[key][case.first - first : case.last - first]
 
 
 class SentenceLabeller(Labeller):
     task = head = SENTENCE
 
     def cases(self, parse: Parse, topic: str = "") -> list[Case]:
-        return [Case(i, own.start, own.stop, parse) for i, own in enumerate(parse.sentence_tokens()) if own]
+        reading = Reading(parse, {})
+        return [Case(i, own.start, own.stop, reading) for i, own in enumerate(parse.sentence_tokens()) if own]
+
+    def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
+        return [self._reason(case, answer.label) for case, answer in zip(cases, answers, strict=True)]
+
+    def _reason(self, case: Case, label: str) -> str:
+        """The words that added most to the mean."""
+        chances = chances_of(self._logits(case), self.head)[:, HEADS[self.head].labels.index(label)]
+        words = (
+            case.features.parse.words[case.first + token] for token in np.argsort(-chances) if chances[token] > 0.5
+        )
+        quoted = [f"“{word}”" for word in dict.fromkeys(words) if any(map(str.isalnum, word))][:REASONS]
+        return f"For {label}, as read in this sentence: {', '.join(quoted) or 'its punctuation'}."
 
 
 class ExpressionLabeller(Labeller):
     task = head = EXPRESSION
 
     def cases(self, parse: Parse, topic: str = "") -> list[Case]:
-        found = enumerate(self.resources.matcher.matches(parse))
-        return [Case(i, m.first, m.last, parse) for i, matches in found for m in matches if len(m.clue.words) == 1]
+        found, reading = enumerate(self.resources.matcher.matches(parse)), Reading(parse, {})
+        return [Case(i, m.first, m.last, reading) for i, matches in found for m in matches if len(m.clue.words) == 1]
+
+    def reasons(self, cases: Sequence[Case], answers: Sequence[Answer]) -> list[str]:
+        return [f"The encoder reads it as {answer.label} in this sentence." for answer in answers]
 
 
 class PolarityLabeller(ExpressionLabeller):
@@ -118,7 +141,7 @@ class SpanFinder(FineTuned, SpanLearner):
         return self.network.decoders
 
     def chances(self, parse: Parse) -> Chances:
-        logits = self.network.logits(parse, range(len(parse.sentences)))
+        logits = np.concatenate([self.network.sentence_logits(parse, i) for i in range(len(parse.sentences))])
 
         def stacked(part: str) -> Vectors:
             heads = [f"{kind} {part}" for kind in SPAN_TYPES]

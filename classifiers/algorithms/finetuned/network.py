@@ -2,9 +2,10 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import IO, TYPE_CHECKING, Self
 from zipfile import ZipFile
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 MODEL, TOKENIZER, ABOUT, OUTPUTS = "model.onnx", "tokenizer.json", "about.json", "outputs.npy"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Network:
     onnx: bytes
     vocabulary: str  # the tokenizer, as JSON
@@ -42,12 +43,9 @@ class Network:
     def _session(self) -> "InferenceSession":
         return encoder.session_of(self.onnx)
 
-    def logits(self, parse: Parse, sentences: Iterable[int]) -> Vectors:
-        """A row for each token of the parse, with the heads' COLUMNS. The rows of other sentences are 0."""
-        found, tokens = np.zeros((len(parse), WIDTH), dtype=np.float32), parse.sentence_tokens()
-        for sentence in sentences:
-            found[tokens[sentence]] = by_token(self.tokenizer, parse, sentence, self._outputs, WIDTH)
-        return found
+    def sentence_logits(self, parse: Parse, sentence: int) -> Vectors:
+        """A row for each of its tokens, with the heads' COLUMNS."""
+        return by_token(self.tokenizer, parse, sentence, self._outputs, WIDTH)
 
     def remember(self, parse: Parse) -> None:
         for sentence in range(len(parse.sentences)):
@@ -74,13 +72,10 @@ class Network:
     def read(cls, file: IO[bytes]) -> Self:
         with ZipFile(file) as archive:
             about, outputs = orjson.loads(archive.read(ABOUT)), np.load(io.BytesIO(archive.read(OUTPUTS)))
-            known = dict(
-                zip(
-                    about["known"],
-                    np.split(outputs, np.cumsum([*about["known"].values()], dtype=int))[:-1],
-                    strict=True,
-                )
-            )
+            ends = accumulate(about["known"].values())
+            known = {
+                key: outputs[end - size : end] for (key, size), end in zip(about["known"].items(), ends, strict=True)
+            }
             decoders = [Decoder(*own) for own in about["decoders"]]
             return cls(archive.read(MODEL), archive.read(TOKENIZER).decode(), about["examples"], decoders, known)
 

@@ -1,12 +1,12 @@
 """Fine-tuning an encoder with a linear head for each kind of label, and exporting it to ONNX. Needs PyTorch."""
 
+import logging
 import random
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import onnxscript  # noqa: F401 (the export needs it, and its absence must not show only after the training)
 import torch
 import transformers
 from torch.nn.utils.rnn import pad_sequence
@@ -90,11 +90,9 @@ def fine_tune(
     groups = [{"params": free, "lr": ENCODER_RATE}, {"params": tagger.heads.parameters(), "lr": HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, weight_decay=DECAY, fused=True)
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, int(WARM_UP * len(steps)), len(steps))
+    doing = f"Fine-tuning on the {'CPU' if device.type == 'cpu' else 'GPU'}"
     for done, (epoch, batch) in enumerate(steps):
-        progress(
-            done / len(steps),
-            f"Fine-tuning on the {'CPU' if device.type == 'cpu' else 'GPU'}: epoch {epoch} of {epochs}",
-        )
+        progress(done / len(steps), f"{doing}: epoch {epoch} of {epochs}")
         (torch.stack(list(_losses(tagger, batch, device))).sum() / BATCH).backward()
         torch.nn.utils.clip_grad_norm_(tagger.parameters(), 1.0)
         optimiser.step()
@@ -106,6 +104,7 @@ def fine_tune(
 
 def _exported(tagger: Tagger) -> bytes:
     sample, shapes = torch.arange(5, 13)[None], [{1: torch.export.Dim.DYNAMIC}]
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):  # about PyTorch's own insides
         program = torch.onnx.export(tagger, (sample,), input_names=["ids"], dynamic_shapes=shapes, verbose=False)
     return program.model_proto.SerializeToString()
