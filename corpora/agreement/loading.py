@@ -88,7 +88,7 @@ class Scope:
         place = {"document": OuterRef("document"), "layer": OuterRef("layer")}
         worked = Exists(Annotation.objects.filter(**place)) | Exists(Completion.objects.filter(**place))
         shown = Showing.objects.filter(worked, layer__in=self.people, document__in=self.documents.values("pk"))
-        accepted = self._annotations().filter(layer__in=self.people, suggested_by__isnull=False)
+        accepted: QuerySet[Any, Any] = self._annotations().filter(layer__in=self.people, suggested_by__isnull=False)
         return suggestions_in(
             shown.values_list("document", "layer__name", "model"),
             accepted.values_list("document", "layer__name", "suggested_by"),
