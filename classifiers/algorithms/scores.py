@@ -11,6 +11,7 @@ from corpora.records import OBJECTIVE, SUBJECTIVE
 UNDECIDED = "undecided"
 LABELS = (SUBJECTIVE, OBJECTIVE)
 Z = NormalDist().inv_cdf(0.975)
+INTERVALS = "Ranges are 95% Wilson intervals, widened as far as the cases of a document resemble each other."
 
 Cell = Callable[[str, str], bool]
 
@@ -31,6 +32,14 @@ def interval(counts: list[tuple[int, int]]) -> tuple[float, float] | None:
     centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
     half = Z * math.sqrt(share * (1 - share) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
     return (centre - half if share > 0 else 0), (centre + half if share < 1 else 1)  # exact, despite rounding
+
+
+def calibration_error(answers: Sequence[tuple[float, bool]]) -> float:
+    """From (confidence, is right) pairs: the mean gap between confidence and accuracy, in ten bins of equal width."""
+    gaps = defaultdict[int, float](float)
+    for confidence, right in answers:
+        gaps[min(int(confidence * 10), 9)] += confidence - right
+    return sum(map(abs, gaps.values())) / len(answers)
 
 
 class Tally:

@@ -7,7 +7,7 @@ much each view counts, which also calibrates the probabilities.
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -27,6 +27,9 @@ class Rows(NamedTuple):
 
     dense: Mapping[str, Floats]  # by view, a matrix with a row for each case
     named: Sequence[Sequence[str]]  # for each case, the features that it has, each once
+
+    def only(self, wanted: NDArray[np.bool_]) -> "Rows":
+        return Rows({name: own[wanted] for name, own in self.dense.items()}, list(compress(self.named, wanted)))
 
 
 @dataclass
@@ -62,11 +65,9 @@ class Head:
         names = {name: row for row, name in enumerate(sorted(n for n, count in uses.items() if count >= MIN_USES))}
         centres, weights, scores = {}, [], []
         for name, matrix in rows.dense.items():
-            matrix = np.asarray(matrix, dtype=np.float32)
-            centres[name], spread = matrix.mean(axis=0), matrix.std(axis=0)
-            spread[spread < 1e-4] = np.inf
+            standard, centres[name], spread = _standardised(matrix)
             ridge = Ridge(dense_penalty * matrix.shape[1], copy_X=False)
-            own, held_out = _fitted(ridge, (matrix - centres[name]) / spread, targets, folds)
+            own, held_out = _fitted(ridge, standard, targets, folds)
             weights.append(own / spread[:, None])
             scores.append(held_out)
         own, held_out = _fitted(Ridge(named_penalty, tol=1e-3), _matrix(rows.named, names), targets, folds)
@@ -74,6 +75,20 @@ class Head:
         dense = {name: each * scale for name, each, scale in zip(centres, weights, scales, strict=False)}
         head = cls(labels.tolist(), bias, centres, dense, names, own[: len(names)] * scales[-1])
         return head, softmax(bias + (stacked * scales[:, None]).sum(axis=0))
+
+    @classmethod
+    def logistic(cls, dense: Mapping[str, Floats], truths: Sequence[str]) -> Self:
+        """One logistic regression over all the views, for many cases with few columns."""
+        from sklearn.linear_model import LogisticRegression
+
+        matrix, centre, spread = _standardised(np.hstack([*dense.values()]))
+        model = LogisticRegression(C=0.1, max_iter=1000, tol=1e-3).fit(matrix, truths)
+        weights, bias = model.coef_.T / spread[:, None], model.intercept_
+        if len(model.classes_) == 2:  # then it has only the second label's column
+            weights, bias = np.column_stack([0 * weights, weights]), np.append(0, bias)
+        ends = np.cumsum([own.shape[1] for own in dense.values()])[:-1]
+        centres, parts = (dict(zip(dense, np.split(own, ends), strict=True)) for own in (centre, weights))
+        return cls(model.classes_.tolist(), bias, centres, parts, {}, np.empty((0, len(bias))))
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
@@ -136,6 +151,15 @@ def softmax(scores: Floats) -> Floats:
 
 def _rounded(numbers: Floats) -> list[Any]:
     return numbers.astype(np.float64).round(6).tolist()
+
+
+def _standardised(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """With each column's mean and spread. A constant column becomes 0."""
+    matrix = np.asarray(matrix, dtype=np.float32)
+    centre = matrix.mean(axis=0, dtype=np.float64).astype(np.float32)
+    spread = (centred := matrix - centre).std(axis=0)
+    spread[spread < 1e-4] = np.inf
+    return centred / spread, centre, spread
 
 
 def _folds(documents: Sequence[Hashable]) -> NDArray[np.intp]:
