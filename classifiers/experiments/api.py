@@ -7,7 +7,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classifiers.experiments.running import INTERVALS, PAPERS, experiment_order
+from classifiers.algorithms.scores import INTERVALS
+from classifiers.experiments.running import PAPERS, experiment_order
 from classifiers.experiments.views import fetch_experiment
 from classifiers.models import Experiment
 from corpora.api.corpora import SelectionSerializer

@@ -28,7 +28,6 @@ from subjsite.jobs.running import Run
 from subjsite.wording import counted, listed
 
 MAX_FOLDS = 100
-INTERVALS = "Ranges are 95% Wilson intervals, widened as far as the cases of a document resemble each other."
 
 
 class Paper(NamedTuple):

@@ -3,8 +3,9 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.urls import path, reverse
 
+from classifiers.algorithms.scores import INTERVALS
 from classifiers.experiments.forms import ExperimentForm
-from classifiers.experiments.running import INTERVALS, PAPERS, experiment_order
+from classifiers.experiments.running import PAPERS, experiment_order
 from classifiers.models import Experiment
 from corpora.agreement.measuring import require_sighted
 from subjsite.accounts.access import fetch, fetch_project

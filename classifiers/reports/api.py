@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from classifiers.algorithms.scores import INTERVALS
 from classifiers.applying import explain_places
 from classifiers.evaluating import layer_evaluation_order
 from classifiers.experiments.api import ExperimentTableFilter, TableSerializer
@@ -19,7 +20,7 @@ from classifiers.reports.bars import Bars
 from classifiers.reports.breakdown import Breakdown, break_down
 from classifiers.reports.comparing import Comparison, compare
 from classifiers.reports.excerpts import excerpts_of
-from classifiers.reports.results import INTERVALS, report_of, result_of
+from classifiers.reports.results import report_of, result_of
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue

@@ -16,7 +16,6 @@ from subjsite.tables import Cell, Table
 from subjsite.wording import counted
 
 TRAINING = 0  # in place of an evaluation's id, for the scores that training gave
-INTERVALS = "Ranges are 95% intervals that allow for cases sharing a document."
 NOT_KEPT = "These scores were stored without their cases. Train or evaluate the model again to get them."
 
 

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.urls import path, reverse
 
 from classifiers.algorithms.periods import PERIODS
+from classifiers.algorithms.scores import INTERVALS
 from classifiers.applying import explain_places
 from classifiers.models import ModelVersion
 from classifiers.reports import serializers as shapes
@@ -16,7 +17,7 @@ from classifiers.reports.bars import Bars
 from classifiers.reports.breakdown import break_down, groupings
 from classifiers.reports.comparing import compare
 from classifiers.reports.excerpts import excerpts_of
-from classifiers.reports.results import INTERVALS, NOT_KEPT, feature_table, result_of, results_of
+from classifiers.reports.results import NOT_KEPT, feature_table, result_of, results_of
 from subjsite.pages import SignedIn, checked, page_of, project_page, refusals_shown
 from subjsite.tables import Data, Table
 

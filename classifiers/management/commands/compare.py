@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from classifiers.algorithms.scores import INTERVALS
 from classifiers.commands import local_name
 from classifiers.reports.comparing import compare
-from classifiers.reports.results import INTERVALS
 from subjsite.accounts.projects import project_named, split_address
 from subjsite.commands import SiteCommand, write_output
 from subjsite.table_files import csv_of, latex_of, text_of

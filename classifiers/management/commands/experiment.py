@@ -5,7 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from classifiers.experiments.running import INTERVALS, PAPERS, experiment_order
+from classifiers.algorithms.scores import INTERVALS
+from classifiers.experiments.running import PAPERS, experiment_order
 from corpora.commands import add_narrowing, narrowing
 from subjsite.accounts.projects import project_named
 from subjsite.commands import SiteCommand, write_output
