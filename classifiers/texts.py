@@ -5,8 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from django.db.models import QuerySet
 
-from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.swsd import SenseModel
+from classifiers.algorithms.resources import Resources, Senses
 from classifiers.algorithms.tasks import Text
 from corpora.analysis import each_parse, ensure_analysed
 from corpora.models import Document
@@ -22,7 +21,9 @@ TOPIC_KEYS = ("subset_topic", "topic")  # MPQA has both, and the first is the on
 
 
 def topic_of(document: Document | Record) -> str:
-    return next((str(document.metadata[key]) for key in TOPIC_KEYS if document.metadata.get(key)), "")
+    """Several values are one topic, whatever their order."""
+    topic = next((document.metadata[key] for key in TOPIC_KEYS if document.metadata.get(key)), "")
+    return ", ".join(sorted(set(map(str, topic)))) if isinstance(topic, list) else str(topic)
 
 
 def texts_of(
@@ -53,7 +54,7 @@ def labelled_texts(
             yield text
 
 
-def resources_of(lexicons: Sequence[Lexicon], senses: SenseModel | None = None) -> Resources:
+def resources_of(lexicons: Sequence[Lexicon], senses: Senses | None = None) -> Resources:
     """Only the sets that have a role, and no entry that only OpinionFinder's set from MPQA's training data has."""
     rows = Entry.objects.filter(lexicon__in=lexicons).order_by("pk").values_list("pk", "words", "strength", "polarity")
     clues = {pk: Clue.from_data(*row) for pk, *row in rows}
