@@ -1,11 +1,13 @@
 """An entry's uses, and the reports on a lexicon."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse
 
 from corpora.agreement.measuring import require_sighted
 from corpora.forms import SelectionForm
+from corpora.selection import Selection
 from lexicon.blinding import fetch_entry
 from lexicon.evidence.reporting import report_order, reports
 from lexicon.evidence.uses import usage_of
@@ -41,9 +43,12 @@ def lexicon_reports(request: SignedIn, pk: int) -> HttpResponse:
 def report(request: SignedIn, pk: int) -> HttpResponse:
     job = fetch(request.user, reports().select_related("project"), pk=pk)
     require_sighted(request.user, project := job.project, "a report")
-    corpora = list(project.corpora.filter(pk__in=job.params["selection"]["corpora"]))
+    selection = Selection(**job.params["selection"])
+    corpora = list(project.corpora.filter(pk__in=selection.corpora).values_list("name", flat=True))
+    narrowed = {"corpus": corpora, "subset": selection.subsets}  # the concordance takes one of each, or all
+    scope = {name: values[0] for name, values in narrowed.items() if len(values) == 1} | {"split": selection.split}
     context = {
         "lexicon": project.lexicons.filter(pk=job.params["lexicon"]).first(),
-        "corpus": corpora[0].name if len(corpora) == 1 else "",
+        "scope": urlencode(scope),
     }
     return project_page(request, "lexicon/report.html", project, job=job, report=job.result, **context)

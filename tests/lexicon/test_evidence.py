@@ -113,7 +113,7 @@ def own(project, load):
                 "layers": [{"name": "a", "completed": None}],
                 "annotations": [span | {"layer": "a"} for span in spans],
             },
-            {"name": "settled", "text": TEXT, "layers": finished("gold"), "annotations": spans},
+            {"name": "settled", "text": TEXT, "layers": finished("gold"), "annotations": spans, "subsets": ["a & b"]},
             {"name": "disputed", "text": TEXT, "layers": finished("a", "b")},
         ]
     )
@@ -128,6 +128,13 @@ def test_a_report_reads_only_settled_documents(own, command, browse_as, viewer):
     assert (report["documents"], report["false_hits"]["all"]["count"]) == (1, 3)
     assert report["warnings"] == ["Documents left out, as they are unfinished or await adjudication: 2."]
     assert "q=fear" in browse_as(viewer).get(f"/lexicon-reports/{report['job']}/").text
+
+
+def test_the_link_to_tag_a_words_uses_keeps_the_reports_subset(own, command, browse_as, viewer):
+    report = command("lexicon_report", "lab/own", "--corpus", "news", "--subset", "a & b")
+    assert (
+        "&amp;corpus=news&amp;subset=a+%26+b&amp;" in browse_as(viewer).get(f"/lexicon-reports/{report['job']}/").text
+    )
 
 
 def test_a_corpus_without_expressions_is_refused_rather_than_taken_for_objective(own, load, command):
