@@ -10,8 +10,10 @@ from classifiers.deleting import delete_version
 from classifiers.evaluating import evaluation_order
 from classifiers.finetuning import HELP
 from classifiers.models import Application, Evaluation, ModelVersion
+from classifiers.reports.access import ANSWERS
 from classifiers.training import FEATURES_HELP, training_order
-from classifiers.versions import DEFAULT, METHODS, METHODS_HELP
+from classifiers.versions import DEFAULT, METHODS, METHODS_HELP, load
+from corpora.agreement.measuring import require_sighted
 from corpora.api.corpora import SelectionSerializer
 from corpora.models import Layer
 from subjsite.accounts.access import fetch, fetch_project
@@ -43,7 +45,7 @@ class TrainingSerializer(SelectionSerializer):
     task = serializers.ChoiceField(list(METHODS))
     method = serializers.CharField(default=DEFAULT, help_text=METHODS_HELP)
     lexicons = serializers.ListField(child=serializers.CharField(), max_length=100, default=list, help_text="Names.")
-    swsd = serializers.CharField(default="", allow_blank=True, help_text="A sense model: NAME or NAME@VERSION.")
+    swsd = serializers.CharField(default="", allow_blank=True, help_text="A sense model: NAME[@VERSION], or starter.")
     features = serializers.ListField(
         child=serializers.CharField(), max_length=100, default=list, help_text=FEATURES_HELP
     )
@@ -133,9 +135,10 @@ class Classify(Endpoint):
 
     @extend_schema(request=TextSerializer, responses=ClassifiedSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Classify a text at once, and store nothing."""
-        version = fetch(self.user, ModelVersion, pk=pk)
-        [sentences] = classify_texts(version, [Unstored(self.body(TextSerializer)["text"])])
+        """Classify a text at once, and store nothing. A blind annotator gets 403."""
+        version = fetch(self.user, ModelVersion.objects.select_related("project"), pk=pk)
+        require_sighted(self.user, version.project, ANSWERS)
+        [sentences] = classify_texts(load(version).predictor, [Unstored(self.body(TextSerializer)["text"])])
         return Response({"sentences": [sentence.as_data() for sentence in sentences]})
 
 
@@ -149,4 +152,5 @@ urlpatterns = [
     path("", include("classifiers.reports.api")),
     path("", include("classifiers.experiments.api")),
     path("", include("classifiers.suggesting.api")),
+    path("", include("classifiers.active.api")),
 ]

@@ -6,8 +6,10 @@ from django.http import Http404, HttpResponse
 
 from classifiers.applying import Unstored, classify_texts
 from classifiers.forms import PasteForm, TrainingForm
+from classifiers.reports.access import ANSWERS
 from classifiers.training import training_order
-from classifiers.versions import METHODS, version_named
+from classifiers.versions import METHODS, STARTER, load_named, means_starter
+from corpora.agreement.measuring import require_sighted
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
 from subjsite.jobs.models import Job
@@ -30,14 +32,15 @@ def train(request: SignedIn, slug: str, task: str) -> HttpResponse:
 
 
 def paste(request: SignedIn, slug: str) -> HttpResponse:
-    project = fetch_project(request.user, slug)
+    require_sighted(request.user, project := fetch_project(request.user, slug), ANSWERS)
     names = [str(version) for version in project.model_versions.order_by("-task", "-pk")]  # sentence models first
+    names += [STARTER] * means_starter(project, STARTER)
     form = bound(PasteForm, request, models=names, initial={"model": request.GET.get("model")})
     sentences = None
     if form.is_valid():
         with refusals_shown(request):
-            version = version_named(project, form.cleaned_data["model"])
-            [sentences] = classify_texts(version, [Unstored(form.cleaned_data["text"])])
+            predictor = load_named(project, form.cleaned_data["model"]).predictor
+            [sentences] = classify_texts(predictor, [Unstored(form.cleaned_data["text"])])
     return project_page(
-        request, "classifiers/paste.html", project, form=form, has_models=bool(names), sentences=sentences
+        request, "classifiers/paste.html", project, form=form, only_starter=names == [STARTER], sentences=sentences
     )

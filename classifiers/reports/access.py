@@ -7,6 +7,7 @@ from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role, User
 
 SCORES = "a model's scores"
+ANSWERS = "a model's answers"  # on a text that it learned from, they repeat that text's labels
 
 
 def fetch_scored(user: User, pk: int) -> ModelVersion:

@@ -119,3 +119,10 @@ def test_the_pages_explain_a_verdict_that_a_neighbours_clue_changed(aware, load,
 def test_a_viewer_classifies_pasted_text(rules, browse_as, viewer):
     page = browse_as(viewer).post("/projects/lab/classify/", {"model": "rules@1", "text": "It is absurd, absurd <b>."})
     assert "It has 2 strong clues" in page.text and "<b>" not in page.text
+
+
+def test_a_blind_annotator_cannot_get_predictions_by_pasting_a_document(rules, api_as, browse_as, annotator):
+    body, pages = {"model": "rules@1", "text": "It is absurd, absurd."}, browse_as(annotator)
+    assert api_as(annotator).post(f"/api/v1/models/{rules.pk}/classify/", body).status_code == 403
+    assert pages.post("/projects/lab/classify/", body).status_code == 403
+    assert "/projects/lab/classify/" not in pages.get(rules.get_absolute_url()).text
