@@ -24,11 +24,13 @@ class Example(NamedTuple):
     place: tuple[int, int, int] = (0, 0, 0)  # its document's id, and its start and end
     pos: str = ""  # its part of speech, if the tag gives one
     corpus: str = ""
+    vector: Any = None  # the word's, in its sentence, for the method that reads it
 
 
 class Outcome(NamedTuple):
     example: Example
     answer: str
+    confidence: float | None = None
 
 
 def fit_svm(matrix: Any, labels: Sequence[Any]) -> Any:
@@ -78,6 +80,11 @@ class SenseModel:
 
     def model_of(self, word: str, pos: str) -> WordModel | None:
         return self.words.get(_with_pos(word, pos)) or self.words.get(word)
+
+    def covers(self, word: str, pos: str) -> bool:
+        """A model of the noun gives the verb no sense in a text, so it is not scored on the verb's tags."""
+        model = self.model_of(word, pos)
+        return model is not None and (pos not in PARSERS_POS or PARSERS_POS[pos] in model.pos)
 
     def sense_at(self, parse: Parse, token: int) -> str | None:
         """None for a word, or a part of speech of it, that the model has no examples of."""

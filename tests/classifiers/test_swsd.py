@@ -164,3 +164,8 @@ def test_a_lemma_is_split_only_if_all_its_tags_give_a_part_of_speech():
 def test_a_slip_of_the_tagger_does_not_stretch_a_model_over_another_part_of_speech():
     examples = [Example(use()._replace(pos=found), S, "d", pos="adj") for found in ("ADJ", "ADV")]
     assert WordModel.train(examples).pos == ["ADJ"]
+
+
+def test_a_model_of_the_noun_is_not_scored_on_tags_of_the_verb():
+    model = SenseModel({"fight": WordModel({}, 1, [], ["NOUN"])})
+    assert [model.covers("fight", pos) for pos in ("noun", "", "verb")] == [True, True, False]
