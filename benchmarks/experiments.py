@@ -1,7 +1,9 @@
-"""Print the tables of docs/experiments/, and time them. SUBJSITE_TEST_DATA names the folder with the research data."""
+"""Run the commands of docs/experiments/, and time them. SUBJSITE_TEST_DATA names the folder with the research data."""
 
 import argparse
 import os
+import re
+import shlex
 import time
 from pathlib import Path
 
@@ -17,14 +19,7 @@ SENSE_CORPORA = {
     "senseval": "nltk_data/corpora/senseval.zip",
     "senseval-2": "senseval-2",
 }
-MPQA_420 = ["--corpus", "mpqa", "--subset", "mpqaOriginalSubset", "--scored-subset", "reported"]
-EXPERIMENTS = {
-    "riloff2003": ["--lexicon=of-clues"],
-    "akkaya2009": [
-        *(f"--lexicon={name}" for name in ("mpqa", "of-intensifiers", "of-shifters")),
-        *(f"--sense-corpus={name}" for name in SENSE_CORPORA),
-    ],
-}
+PAGES = Path(__file__).parents[1] / "docs/experiments"
 
 
 def set_up(data: Path, scratch: Path) -> None:
@@ -34,38 +29,42 @@ def set_up(data: Path, scratch: Path) -> None:
         manage("import_lexicon", f"bench/{name}", data / path)
     for name, path in SENSE_CORPORA.items():
         manage("import_corpus", f"bench/{name}", data / path, "--no-analyse")
-    manage("train", "bench/swsd", "--task", "sense", *(f"--corpus={name}" for name in SENSE_CORPORA))
+    manage(
+        "train", "bench/swsd", "--task", "sense", "--method", "paper", *(f"--corpus={name}" for name in SENSE_CORPORA)
+    )
     manage("train", "bench/rules", "--task", "sentence", "--method", "rules", "--corpus", "mpqa")
 
 
-def experiment(name: str) -> None:
+def documented() -> list[list[str]]:
+    """The arguments of each command that the pages give for the project `bench`, after its data is imported."""
+    text = "".join(page.read_text("utf-8") for page in sorted(PAGES.glob("*.md"))).replace("\\\n", " ")
+    return [shlex.split(line) for line in re.findall(r"^subjsite ((?:experiment|train) bench\b.*)", text, re.M)]
+
+
+def run(command: list[str]) -> None:
+    print("subjsite", shlex.join(command))
     before, start = os.times(), time.perf_counter()
-    result = manage("experiment", "bench", name, *MPQA_420, *EXPERIMENTS[name])
+    result = manage(*command)
     seconds, after = time.perf_counter() - start, os.times()
-    for table in result["tables"]:
+    if command[0] == "train":
+        show(command[1], result["scores"])
+    for table in result.get("tables", ()):
         print(*text_of(Table.from_data(table)), sep="\n")
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    print(*result["warnings"], f"{name} took {seconds:.1f} s, and {cpu:.1f} s of CPU.\n", sep="\n", flush=True)
-
-
-def selftrained() -> None:
-    options = ["--task", "sentence", "--method", "selftrained", "--corpus", "mpqa", "--subset", "reported"]
-    show("Self-trained, starter lexicon", manage("train", "bench/selftrained", *options)["scores"])
+    print(*result["warnings"], f"It took {seconds:.1f} s, and {cpu:.1f} s of CPU.\n", sep="\n", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ready", nargs="?", help="a data folder as `set_up` leaves it, which is copied")
-    parser.add_argument("--only", choices=[*EXPERIMENTS, "selftrained"])
+    parser.add_argument("--only", choices=["riloff2003", "akkaya2009", "selftrained"])
     options = parser.parse_args()
     with own_home(options.ready) as (data, scratch):
         if not options.ready:
             set_up(data, scratch)
-        for name in EXPERIMENTS:
-            if options.only in (None, name):
-                experiment(name)
-        if options.only in (None, "selftrained"):
-            selftrained()
+        for command in documented():
+            if not options.only or options.only in command:
+                run(command)
 
 
 if __name__ == "__main__":

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
+from classifiers.active.ordering import order_again
 from classifiers.algorithms.explanation import Explanation, explain, explain_all
 from classifiers.algorithms.learning import WITHOUT_SENSES
 from classifiers.algorithms.scores import LABELS, UNDECIDED
 from classifiers.algorithms.tasks import CLUE_USE, LABELS_OF, POLARITY, SPAN_TYPES
 from classifiers.models import Application, ModelVersion
 from classifiers.texts import topic_of
-from classifiers.versions import load
+from classifiers.versions import Predictor, load
 from corpora.analysis import BATCH_CHARACTERS, parses_of
 from corpora.layers import free_layer_name
 from corpora.models import Annotation, Corpus, Document, Layer
@@ -54,8 +55,7 @@ def counted_for(task: str) -> list[str]:
     return [*LABELS_OF[task], UNDECIDED, CHANGED]
 
 
-def classify_texts(version: ModelVersion, texts: Sequence[Unstored]) -> list[list[Explanation]]:
-    predictor = load(version).predictor
+def classify_texts(predictor: Predictor, texts: Sequence[Unstored]) -> list[list[Explanation]]:
     parses = parse_texts([(text, segments(text, sentences)) for text, sentences, _ in texts])
     return [
         explain_all(parse.text, parse.sentences, predictor.annotate(parse, own.topic))
@@ -130,7 +130,9 @@ def _publish(run: Run, version: ModelVersion, layer: Layer, counts: Counter[str]
     layer.name, layer.staged_by = free_layer_name(layer.corpus_id, str(version)), None
     layer.save()
     touch_layers(layer.annotations.all())
-    version.applications.create(layer=layer, counts=None if earlier else dict(counts))
+    application = version.applications.create(layer=layer, counts=None if earlier else dict(counts))
+    if earlier:
+        order_again(application, earlier.layer)
 
 
 def forget_counts(corpus: int, **_: Any) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from classifiers.algorithms.spans.scores import MEASURES
+from classifiers.all_words import store_starter
 from classifiers.models import ModelVersion
-from classifiers.versions import version_named
+from classifiers.versions import means_starter, version_named
 from corpora.commands import add_narrowing, narrowing
 from subjsite.accounts.projects import project_named, split_address
 from subjsite.templatetags.filters import interval, score
@@ -21,8 +22,9 @@ def add_model_and_corpora(parser: CommandParser, *, required: bool = True) -> No
 
 
 def version_at(address: str) -> ModelVersion:
-    project, name = split_address(address)
-    return version_named(project_named(project), name)
+    slug, name = split_address(address)
+    project = project_named(slug)
+    return store_starter(project) if means_starter(project, name) else version_named(project, name)
 
 
 def local_name(options: dict[str, Any], name: str) -> str:

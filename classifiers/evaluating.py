@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 
 from classifiers import scoring
 from classifiers.algorithms.learning import outcomes_of
-from classifiers.algorithms.swsd import SenseModel, origin_notes
+from classifiers.algorithms.resources import Senses
+from classifiers.algorithms.swsd import origin_notes
 from classifiers.algorithms.tasks import SPANS
 from classifiers.cases import store_cases
 from classifiers.models import Application, ModelVersion
@@ -65,7 +66,7 @@ def evaluate(run: Run) -> None:
     documents, data = selection.documents(), run.params.get("data") or str(selection)
     if "within" in run.params:
         documents = documents.filter(pk__in=Annotation.objects.filter(layer=run.params["within"]).values("document"))
-    if isinstance(predictor, SenseModel):
+    if isinstance(predictor, Senses):
         examples = scoring.sense_examples(run, reference, documents, seen, predictor)
         scores, cases = scoring.scored_senses([predictor.outcome(example) for example in examples])
         notes = origin_notes(examples)

@@ -16,7 +16,7 @@ from classifiers.algorithms.tasks import SPANS, Text
 from classifiers.leakage import SEEDED, texts_behind
 from classifiers.scoring import Scored
 from classifiers.texts import labelled_texts, resources_of, texts_of
-from classifiers.versions import Predictor, learner_class, load, version_named
+from classifiers.versions import Predictor, learner_class, load_named
 from corpora.models import Document
 from corpora.records import OBJECTIVE, SENTENCE, SUBJECTIVE
 from corpora.reference import Reference
@@ -28,6 +28,7 @@ from subjsite.wording import listed
 
 MIN_CASES = 10
 NO_LABELS = "It has no scores: the corpus has no labelled sentences to test it on."
+SENSE_ADVICE = "SWSD needs annotations of the type sense, with a subjectivity or with a key that is labelled S or O."
 TAGGED = "documents whose text its SWSD model saw in training"
 
 
@@ -48,8 +49,7 @@ def train_senses(run: Run, reference: Reference, documents: QuerySet[Document]) 
         cause = (
             "No word has both subjective and objective tags" if labelled else "There are no sense tags to learn from"
         )
-        advice = "SWSD needs annotations of the type sense, with a subjectivity or with a key that is labelled S or O."
-        raise Refusal(" ".join([f"{cause}. {advice}", *scoring.left_out_notes(reference)]))
+        raise Refusal(" ".join([f"{cause}. {SENSE_ADVICE}", *scoring.left_out_notes(reference)]))
     model, outcomes, unscored = swsd.SenseModel({}), [], []
     for done, (word, own) in enumerate(by_word.items()):
         run.progress(0.7 + 0.3 * done / len(by_word), f"Training on “{word}”")
@@ -77,7 +77,7 @@ def _telling_senses(model: swsd.SenseModel) -> list[Feature]:
 def train_learner(run: Run, reference: Reference, documents: QuerySet[Document], method: str) -> Trained:
     """The texts behind its sense model and its lexicons count as seen. They are learned from, but never scored."""
     project, task, names, name = run.job.project, run.params["task"], run.params["lexicons"], run.params.get("swsd")
-    senses, tagged = load(version_named(project, name)) if name else (None, frozenset[str]())
+    senses, tagged = load_named(project, name) if name else (None, frozenset[str]())
     assert not isinstance(senses, Learner)
     resources = resources_of(lexicons := lexicons_named(project, names), senses)
     if not resources.clues:
@@ -87,11 +87,7 @@ def train_learner(run: Run, reference: Reference, documents: QuerySet[Document],
     parameters = {"lexicons": names, "clues": len(resources.clues), "swsd": name, **options}
 
     def sheet_of(text: Text) -> Sheet:
-        sheet = learner.sheet(text)
-        if reason := TAGGED if text.key in tagged else SEEDED if text.key in seeded else "":
-            text.scored = False
-            reference.left_out[f"from the scores only, {reason}"] += any(sheet.truths)
-        return sheet
+        return kept_from_scores(learner.sheet(text), tagged, seeded, reference)
 
     if learner.learns and not learner.needs_labels:
         sheets = map(sheet_of, texts_of(run, reference, documents, until=0.5))
@@ -102,6 +98,14 @@ def train_learner(run: Run, reference: Reference, documents: QuerySet[Document],
         return _fitted(run, reference, learner, list(sheets), trained)
     scored = scoring.scored_outcomes(learner, outcomes_of(learner, (s for s in sheets if s.text.scored)))
     return trained._replace(scored=scored, notes=[] if scored.scores else [NO_LABELS])
+
+
+def kept_from_scores(sheet: Sheet, tagged: frozenset[str], seeded: frozenset[str], reference: Reference) -> Sheet:
+    """Marks the sheet as not to be scored, if its text shaped the sense model or the lexicon."""
+    if reason := TAGGED if sheet.text.key in tagged else SEEDED if sheet.text.key in seeded else "":
+        sheet.text.scored = False
+        reference.left_out[f"from the scores only, {reason}"] += any(sheet.truths)
+    return sheet
 
 
 def _fitted(run: Run, reference: Reference, learner: Learner, sheets: Sequence[Sheet], before: Trained) -> Trained:

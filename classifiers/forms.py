@@ -15,14 +15,14 @@ from subjsite.forms import options
 
 MODEL_NAMES = {SENTENCE: "sentences", SENSE: "swsd", EXPRESSION: "expressions", POLARITY: "polarity", SPANS: "spans"}
 SENTENCE_METHODS = {
-    DEFAULT: "Default: Naive Bayes if there are labels, else the rules",
+    DEFAULT: "Default: learns from labelled sentences with the encoder; without labels, the rules",
     PAPER: "Naive Bayes (2003): learns from labelled sentences",
     "selftrained": "Self-trained: needs no labels, as the rules teach it",
     FINETUNED: "Fine-tuned: the most accurate, but slow to train, and needs PyTorch",
     RULES: "Rules: count clues, and leave unclear cases undecided",
 }
 OTHER_METHODS = {
-    DEFAULT: "Default",
+    DEFAULT: "Default: learns from the encoder’s vectors and the lexicon",
     PAPER: "Boosting, as in the papers",
     FINETUNED: SENTENCE_METHODS[FINETUNED],
 }

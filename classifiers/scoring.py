@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from classifiers.algorithms import learning
+from classifiers.algorithms.allwords.model import AllWords, vector_at
 from classifiers.algorithms.learning import Learner
-from classifiers.algorithms.scores import LABELS, Tally
+from classifiers.algorithms.resources import Senses
+from classifiers.algorithms.scores import LABELS, Tally, calibration_error
 from classifiers.algorithms.sense_features import use_at
 from classifiers.algorithms.spans.scores import score_spans
-from classifiers.algorithms.swsd import Example, Outcome, SenseModel, word_names
+from classifiers.algorithms.swsd import Example, Outcome, word_names
 from classifiers.algorithms.tasks import LABELS_OF, SPAN_TYPES, SPANS, Text
 from classifiers.cases import ScoredCase
 from corpora.analysis import ensure_analysed, parses_of
@@ -49,7 +51,7 @@ def sense_examples(
     reference: Reference,
     documents: QuerySet[Document],
     seen: frozenset[str] = frozenset(),
-    model: SenseModel | None = None,
+    model: Senses | None = None,
 ) -> list[Example]:
     """The tags that collapse to subjective or objective: of the model's words, or else of the words that have both."""
     tagged, labels = read_tags(reference, documents), labels_in(run.job.project)
@@ -82,7 +84,11 @@ def sense_examples(
                 reference.left_out[SEEN] += 1
             else:
                 corpus = corpora[document.corpus_id]
-                examples += _examples(document, corpus, parse, usable[document.pk], fates, reference.left_out)
+                for example, token in _examples(
+                    document, corpus, parse, usable[document.pk], fates, reference.left_out
+                ):
+                    vector = vector_at(parse, token) if isinstance(model, AllWords) else None
+                    examples.append(example._replace(vector=vector))
     return examples
 
 
@@ -93,7 +99,7 @@ def _examples(
     tags: list[tuple[Span, Tag]],
     fates: dict[Tag, Fate],
     left_out: Counter[str],
-) -> Iterator[Example]:
+) -> Iterator[tuple[Example, int]]:
     by_token = defaultdict(list)  # tags whose ends differ a little are still one use of the word
     for span, tag in sorted(tags):
         if (token := parse.token_at(*span)) is None:
@@ -107,7 +113,7 @@ def _examples(
         use, keys = use_at(parse, token)._replace(word=own[0].word), {tag.key for tag in own} - {""}
         key, by_model = keys.pop() if len(keys) == 1 else "", all(fates[tag].by_model for tag in own)
         place = document.pk, parse.starts[token], parse.ends[token]
-        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model, place, own[0].pos, corpus)
+        yield Example(use, fates[own[0]].label, document.text_hash, key, by_model, place, own[0].pos, corpus), token
 
 
 def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
@@ -156,7 +162,9 @@ def scored_outcomes(learner: Learner, outcomes: Iterable[learning.Outcome]) -> S
     if not cases:
         return Scored(None, [])
     without_senses = plain.scores() if learner.resources.senses else None
-    return Scored(aware.scores() | {"baseline": aware.majority(), "without_senses": without_senses}, cases)
+    scores = aware.scores() | {"baseline": aware.majority(), "without_senses": without_senses}
+    confident = [(case.confidence, case.answer == case.truth) for case in cases if case.confidence is not None]
+    return Scored(scores | {"calibration_error": calibration_error(confident) if confident else None}, cases)
 
 
 def left_out_notes(reference: Reference) -> list[str]:

@@ -9,11 +9,22 @@ from django.db.models import QuerySet
 from classifiers import scoring
 from classifiers.algorithms.sentences.bayes import chosen_sets
 from classifiers.algorithms.sentences.features import FEATURE_SETS
+from classifiers.all_words import train_all_words
 from classifiers.cases import store_cases
 from classifiers.finetuning import finetuning_params, train_finetuned
 from classifiers.fitting import train_learner, train_senses
 from classifiers.texts import labelled_texts
-from classifiers.versions import DEFAULT, FINETUNED, METHODS, PAPER, RULES, check_task, store_version, version_named
+from classifiers.versions import (
+    DEFAULT,
+    FINETUNED,
+    METHODS,
+    PAPER,
+    RULES,
+    check_task,
+    means_starter,
+    store_version,
+    version_named,
+)
 from corpora.models import Document
 from corpora.records import SENSE, SENTENCE
 from corpora.reference import Reference
@@ -57,9 +68,7 @@ def training_order(
         raise Refusal(f"The {task} task has no method “{method}”. Choose from: {', '.join(methods)}.", field="method")
     check_seed(seed)
     check_task(project, name, task)
-    selection = Selection.named(project, **choice)
-    if selection.split in HELD_OUT:
-        raise Refusal("Training leaves out the dev and test splits. Evaluate on them instead.", field="split")
+    selection = training_selection(project, **choice)
     params = {"name": name, "task": task, "method": method, "seed": seed, "selection": selection.to_data()}
     if features := [each.strip() for each in features if each.strip()]:
         if task != SENTENCE or method not in (DEFAULT, PAPER):
@@ -74,13 +83,20 @@ def training_order(
     if task != SENSE:
         params["lexicons"] = [lexicon.name for lexicon in lexicons_named(project, lexicons)]
     if swsd:
-        senses = version_named(project, swsd, field="swsd")
+        senses = None if means_starter(project, swsd) else version_named(project, swsd, field="swsd")
         if task == SENSE:
             raise Refusal("A sense model takes no SWSD model: it is one.", field="swsd")
-        if senses.task != SENSE:
+        if senses and senses.task != SENSE:
             raise Refusal(f"{senses} is a {senses.task} model. An SWSD model must have the task sense.", field="swsd")
-        params["swsd"] = str(senses)
+        params["swsd"] = str(senses or swsd)
     return Order(train, f"Train the {task} model {name}", params)
+
+
+def training_selection(project: Project, **choice: Any) -> Selection:
+    selection = Selection.named(project, **choice)
+    if selection.split in HELD_OUT:
+        raise Refusal("Training leaves out the dev and test splits. Evaluate on them instead.", field="split")
+    return selection
 
 
 def check_seed(seed: int) -> None:
@@ -108,7 +124,7 @@ def train(run: Run) -> None:
         if task == SENTENCE and not any(labelled_texts(run, Reference(selection.corpora), documents, task, until=0.5)):
             method, chosen = RULES, ", because no sentence has a label to learn from"
     if task == SENSE:
-        trained = train_senses(run, reference, documents)
+        trained = (train_senses if method == PAPER else train_all_words)(run, reference, documents)
     elif method == FINETUNED:
         trained = train_finetuned(run, reference, documents)
     else:

@@ -12,11 +12,11 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.module_loading import import_string
 
+from classifiers.algorithms.allwords.starter import starter
 from classifiers.algorithms.finetuned.learners import FINETUNED_LEARNERS, FineTuned
 from classifiers.algorithms.finetuned.network import Network
 from classifiers.algorithms.learning import Learner
-from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.swsd import SenseModel
+from classifiers.algorithms.resources import Resources, Senses, senses_from
 from classifiers.algorithms.tasks import EXPRESSION, POLARITY, SPANS
 from classifiers.models import Evaluation, ModelVersion
 from corpora.records import SENSE, SENTENCE
@@ -24,20 +24,23 @@ from subjsite.accounts.models import Project
 from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
 
-Predictor = Learner | SenseModel
+Predictor = Learner | Senses
 DEFAULT, PAPER, RULES = "default", "paper", "rules"
 FINETUNED = "finetuned"
+ENCODER = "encoder"
+STARTER = "starter"  # the name of the sense model that ships with Subjsite
 # Each task's methods, the best first, as paths inside classifiers.algorithms. They are imported when they are used.
 METHODS: dict[str, dict[str, str]] = {
     SENTENCE: {
+        ENCODER: "encoded.learners.Sentences",
         PAPER: "sentences.bayes.NaiveBayes",
         "selftrained": "sentences.selftrained.SelfTrained",
         RULES: "rules.RuleModel",
     },
-    SENSE: {PAPER: "swsd.SenseModel"},
-    EXPRESSION: {PAPER: "contextual.learners.ExpressionLearner"},
-    POLARITY: {PAPER: "contextual.learners.PolarityLearner"},
-    SPANS: {"encoder": "spans.encoded.EncodedSpans"},
+    SENSE: {ENCODER: "allwords.model.AllWords", PAPER: "swsd.SenseModel"},
+    EXPRESSION: {ENCODER: "encoded.learners.ClueUses", PAPER: "contextual.learners.ExpressionLearner"},
+    POLARITY: {ENCODER: "encoded.learners.Polarities", PAPER: "contextual.learners.PolarityLearner"},
+    SPANS: {ENCODER: "spans.encoded.EncodedSpans"},
 }
 for task, reader in FINETUNED_LEARNERS.items():
     METHODS.setdefault(task, {})[FINETUNED] = f"finetuned.learners.{reader.__name__}"
@@ -87,6 +90,15 @@ def version_named(project: Project, name: str, *, field: str | None = None) -> M
     raise Refusal(f"“{name}” has no version {number}. Its newest is {newest.version}.", field=field)
 
 
+def means_starter(project: Project, name: str) -> bool:
+    """A project's own model of that name comes first."""
+    return name == STARTER and not project.model_versions.filter(name=name).exists()
+
+
+def load_named(project: Project, name: str) -> Loaded:
+    return Loaded(*starter()) if means_starter(project, name) else load(version_named(project, name))
+
+
 def load(version: ModelVersion) -> Loaded:
     return _load(str(version.file.name), version.task, version.method, version.network.name)
 
@@ -96,7 +108,7 @@ def _load(file_name: str, task: str, method: str, network: str | None) -> Loaded
     with default_storage.open(file_name) as file:
         data = orjson.loads(file.read())
     if task == SENSE:
-        return Loaded(SenseModel.from_data(data["model"]), frozenset(data["seen"]))
+        return Loaded(senses_from(data["model"]), frozenset(data["seen"]))
     learner = learner_class(task, method)(Resources.from_data(data["model"]))
     learner.restore(data.get("learned", {}))
     if isinstance(learner, FineTuned):

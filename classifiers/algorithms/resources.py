@@ -5,21 +5,28 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
+from classifiers.algorithms.allwords.model import AllWords
 from classifiers.algorithms.swsd import SenseModel
 from corpora.text.parse import Parse
 from lexicon.clues import Clue, Match, Matcher
+
+Senses = SenseModel | AllWords
+
+
+def senses_from(data: dict[str, Any]) -> Senses:
+    return (AllWords if "glossary" in data else SenseModel).from_data(data)
 
 
 @dataclass
 class Resources:
     clues: Sequence[Clue]
     sets: dict[str, list[Clue]] = field(default_factory=dict)  # each member with the strength that it has in that set
-    senses: SenseModel | None = None
+    senses: Senses | None = None
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         sets = {name: _clues(members) for name, members in data.get("sets", {}).items()}
-        return cls(_clues(data["clues"]), sets, SenseModel.from_data(data["senses"]) if data["senses"] else None)
+        return cls(_clues(data["clues"]), sets, senses_from(data["senses"]) if data["senses"] else None)
 
     def to_data(self) -> dict[str, Any]:
         sets = {name: _data(members) for name, members in self.sets.items()}

@@ -81,7 +81,7 @@ def _scored(name: str, examples: Sequence[Example], inputs: Inputs) -> list[Scor
     word = Word(name, len(examples), commonest, 100 * counts[commonest] / len(examples))
     options = {"seed": inputs.seed, "folds": inputs.folds or FOLDS}
     guesses = {id(guess.example): guess for guess in full_wsd.cross_validate(examples, **options)}
-    return [Scored(word, e, answer, guesses.get(id(e))) for e, answer in cross_validate(examples, **options)]
+    return [Scored(word, e, answer, guesses.get(id(e))) for e, answer, _ in cross_validate(examples, **options)]
 
 
 def _band(bands: dict[str, int], value: float) -> str:

@@ -58,7 +58,7 @@ def demo(run: Run) -> None:
         "Bootstrapping nouns and training SWSD",
         lambda: [
             bootstrap_order(project, corpora=corpora, seeds=SEEDS, words=100, method=_method(run)),
-            training_order(project, name="swsd", task="sense", corpora=corpora),
+            training_order(project, name="swsd", task="sense", method="paper", corpora=corpora),
         ],
         until=0.8,
     )

@@ -35,7 +35,7 @@ def train(command):
 
 @pytest.fixture
 def swsd(tagged, train):
-    return train("swsd", "sense", "tagged")
+    return train("swsd", "sense", "tagged", "--method", "paper")
 
 
 @pytest.fixture

@@ -15,13 +15,13 @@ def test_swsd_is_cross_validated_against_a_baseline_of_one_half_for_a_balanced_w
 
 
 def test_training_again_makes_the_next_version_with_the_same_scores(swsd, command):
-    result = command("train", "lab/swsd", "--task", "sense", "--corpus", "lab/tagged")
+    result = command("train", "lab/swsd", "--task", "sense", "--corpus", "lab/tagged", "--method", "paper")
     assert (result["version"], result["scores"]) == (2, swsd.scores)
 
 
 def test_the_dev_and_test_splits_are_left_out(load, train):
     load([*tagged_records(), record("What a pain.", S, split="dev"), record("My pain eased.", O, split="test")])
-    version = train("swsd", "sense", "news")
+    version = train("swsd", "sense", "news", "--method", "paper")
     assert load_model(version).seen == {text_hash(text) for text, _ in USES}
     assert version.scores["instances"] == 12
     assert version.notes == ["Left out, documents in the dev and test splits: 2."]
@@ -29,21 +29,21 @@ def test_the_dev_and_test_splits_are_left_out(load, train):
 
 def test_copies_of_a_text_stay_in_one_fold(load, train):
     load([*tagged_records(), *tagged_records()])
-    assert train("swsd", "sense", "news").scores["documents"] == 12
+    assert train("swsd", "sense", "news", "--method", "paper").scores["documents"] == 12
 
 
 def test_tags_on_one_word_are_one_case_though_their_ends_differ(load, train):
     agreed = {"text": (text := "What a pain!"), "annotations": [tag(text, S), tag(text, S, "a pain")]}
     disputed = {"text": (text := "It is a pain!"), "annotations": [tag(text, S), tag(text, O, "a pain")]}
     load([*tagged_records(), agreed, disputed])
-    version = train("swsd", "sense", "news")
+    version = train("swsd", "sense", "news", "--method", "paper")
     assert (version.scores["instances"], version.notes) == (13, ["Left out, cases that await adjudication: 1."])
 
 
 def test_words_that_cannot_be_learned_or_scored_are_reported(load, train):
     text = "What a pain! The pains eased."
     load([{"text": text, "annotations": [tag(text, S), tag(text, O, "pains")]}, record("A catch.", S, "catch")])
-    version = train("swsd", "sense", "news")
+    version = train("swsd", "sense", "news", "--method", "paper")
     assert version.scores is None
     assert "in one document: pain." in version.notes[0] and "always objective here: 1." in version.notes[1]
 
@@ -90,7 +90,7 @@ def test_people_get_cases_baseline_and_intervals(news, clues):
 def test_too_little_data_is_refused_plainly(load, train, records, message):
     load(records)
     with pytest.raises(CommandError, match=message):
-        train("swsd", "sense", "news")
+        train("swsd", "sense", "news", "--method", "paper")
     assert not ModelVersion.objects.exists()
 
 

@@ -58,7 +58,7 @@ def sample(load):
 
 def test_training_parses_only_what_it_uses_and_declares_the_models_labels(sample, command, import_labels):
     import_labels("key,label\nHARD3,O\n")
-    notes = command("train", "lab/swsd", "--task", "sense", "--corpus", "news")["warnings"]
+    notes = command("train", "lab/swsd", "--task", "sense", "--method", "paper", "--corpus", "news")["warnings"]
     assert notes[0].startswith("2 of the 3 labels are model-labelled")
     assert set(notes[1:]) == {f"Left out, {why}: 1." for why in (collapsing.UNAMBIGUOUS, collapsing.UNLABELLED)}
     assert list(load_model(ModelVersion.objects.get())[0].words) == ["hard"]

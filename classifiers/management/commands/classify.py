@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from classifiers.applying import Unstored, classify_texts, classifying_order
 from classifiers.commands import add_model_and_corpora, choice, version_at
 from classifiers.texts import topic_of
+from classifiers.versions import load
 from corpora.formats import read_corpus
 from corpora.formats.report import Report
 from subjsite.commands import SiteCommand
@@ -32,7 +33,8 @@ class Command(SiteCommand):
             return run_now(classifying_order(version, **choice(options)), project=version.project)
         report, results = Report(), []
         for records in batched(read_corpus(options["path"], report, format=options["format"]), 50):
-            classified = classify_texts(version, [Unstored(r.text, r.sentences, topic_of(r)) for r in records])
+            texts = [Unstored(r.text, r.sentences, topic_of(r)) for r in records]
+            classified = classify_texts(load(version).predictor, texts)
             for record, sentences in zip(records, classified, strict=True):
                 results.append({"name": record.name, "sentences": [sentence.as_data() for sentence in sentences]})
         return {"documents": len(results), "results": results, "warnings": report.warnings()}

@@ -21,7 +21,7 @@ class Command(SiteCommand):
         parser.add_argument("--method", default=DEFAULT, help=METHODS_HELP)
         parser.add_argument("--lexicon", action="append", default=[], help="repeatable; default: the project's")
         parser.add_argument(
-            "--swsd", default="", metavar="MODEL", help="a sense model, to tell objective uses of clues"
+            "--swsd", default="", metavar="MODEL", help="a sense model, or starter, to tell objective uses of clues"
         )
         parser.add_argument("--features", action="append", default=[], metavar="A,B", help=FEATURES_HELP)
         parser.add_argument("--seed", type=int, default=0, help="for the folds")
