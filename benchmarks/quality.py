@@ -50,7 +50,7 @@ def import_mpqa(data: Path, scratch: Path) -> None:
 def rules(data: Path) -> None:
     manage("import_lexicon", "bench/mpqa", data / LEXICON)
     for lexicon in ("mpqa", "starter"):
-        options = ["--method", "rules", "--corpus", "mpqa", "--subset", "reported", "--lexicon", lexicon]
+        options = ["--corpus", "mpqa", "--subset", "reported", "--lexicon", lexicon]
         rules = manage("train", "bench/rules", "--task", "sentence", "--method", "rules", *options)
         show(f"Rules, {lexicon} lexicon", rules["scores"])
 
