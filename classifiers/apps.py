@@ -9,6 +9,7 @@ class ClassifiersConfig(AppConfig):
 
     def ready(self) -> None:
         from classifiers import applying, evaluating, training, versions  # noqa: F401  (they register kinds of job)
+        from classifiers.active import curves  # noqa: F401
         from classifiers.experiments import running  # noqa: F401
 
         for sender in ("classifiers.ModelVersion", "classifiers.Evaluation"):

@@ -14,4 +14,5 @@ urlpatterns = [
     path("documents/<int:pk>/verdicts/<int:offset>/", views.verdicts, name="verdicts"),
     path("", include("classifiers.experiments.views")),
     path("", include("classifiers.suggesting.views")),
+    path("", include("classifiers.active.views")),
 ]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
-from corpora.models import Annotation, Assignment, Completion, Corpus, Document, Plan
+from corpora.models import Annotation, Assignment, Completion, Corpus, Document, Layer, Plan, Priority
 from corpora.team.sharing import share_out
 from subjsite.accounts.models import Role, User
 from subjsite.database import insert_rows
@@ -97,9 +98,29 @@ def spread_of(corpus: Corpus) -> Spread:
     )
 
 
+def priorities_in(corpus: Corpus) -> QuerySet[Priority]:
+    return Priority.objects.filter(layer__corpus=corpus)
+
+
+@transaction.atomic
+def put_first(layer: Layer, documents: Sequence[int]) -> None:
+    """These lead the corpus's queues, in this order, for as long as the layer of predictions exists."""
+    restore_order(layer.corpus)
+    rows = ((pk, layer.pk, place) for place, pk in enumerate(documents, -len(documents)))
+    insert_rows(Priority, ["document_id", "layer_id", "place"], rows)
+
+
+@transaction.atomic
+def restore_order(corpus: Corpus) -> None:
+    Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    priorities_in(corpus).delete()
+
+
 def queue_of(user: User, corpus: Corpus, *, finished: bool | None = None) -> QuerySet[Document]:
     """The documents that the user is asked to annotate, in order, each with `started` and `finished`."""
-    documents = corpus.documents.shown().order_by("pk")
+    by_priority = priorities_in(corpus).exists()  # without any, an index gives the order
+    place = Coalesce("priority__place", "pk", output_field=BigIntegerField()) if by_priority else F("pk")
+    documents = corpus.documents.shown().alias(place=place).order_by("place")
     if plan_of(corpus):
         documents = documents.filter(assignments__user=user)
     own = {"document": OuterRef("pk"), "layer__in": corpus.layers.filter(user=user)}
@@ -112,4 +133,6 @@ def queue_of(user: User, corpus: Corpus, *, finished: bool | None = None) -> Que
 def next_document(user: User, corpus: Corpus, after: int = 0) -> int | None:
     """The id of the next unfinished document. After the last, it goes back to those that were skipped."""
     waiting = queue_of(user, corpus, finished=False).values_list("pk", flat=True)
-    return waiting.filter(pk__gt=after).first() or waiting.filter(pk__lt=after).first()
+    place = priorities_in(corpus).filter(pk=after).values_list("place", flat=True).first() or after
+    following = waiting.filter(Q(place__gt=place)).first() if after else None
+    return following or waiting.exclude(pk=after).first()

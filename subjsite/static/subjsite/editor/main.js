@@ -127,6 +127,9 @@ byId("scheme-keys").append(...schemeKeys(scheme.types.filter(({ name, key }) => 
 watch(saver);
 const wanted = store.byId.get(Number(location.hash.slice(1)));
 if (wanted) goTo(wanted);
+const words = /^#(\d+)-(\d+)$/.exec(location.hash)?.slice(1).map(Number);
+if (words && bySentence) mode.goToOffset(words[0]);
+else if (words && words[0] < words[1] && words[1] <= view.text.length) actions.select(words);
 if (!bySentence && !data.gold) suggestions.load(data.id);
 actions.changed();
 view.root.focus({ preventScroll: true });

@@ -1,0 +1,1 @@
+"""Where labelling pays: the order of the queue, doubted labels, and learning curves."""
