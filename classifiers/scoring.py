@@ -144,7 +144,7 @@ def score_senses(outcomes: Iterable[Outcome]) -> dict[str, Any] | None:
 
 
 def scored_senses(outcomes: Sequence[Outcome]) -> Scored:
-    cases = [ScoredCase(*example.place, example.label, *answer) for example, *answer in outcomes]
+    cases = [ScoredCase(*example.place, example.label, answer, confidence) for example, answer, confidence in outcomes]
     return Scored(score_senses(outcomes), cases)
 
 
