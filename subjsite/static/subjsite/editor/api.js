@@ -1,5 +1,5 @@
 /** Call the REST API. Resolves to {status, body}; the status is 0 if no answer came. */
-export async function call(method, path, body) {
+export async function call(method, path, body, patience = 20_000) {
   // The cookie, not the page, has the current token after the user has signed in again in another tab.
   const token = /(?:^|; )subjsite_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
   try {
@@ -7,7 +7,7 @@ export async function call(method, path, body) {
       method,
       headers: { "Content-Type": "application/json", "X-CSRFToken": token },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(20_000),
+      signal: AbortSignal.timeout(patience),
     });
     return { status: answer.status, body: answer.status === 204 ? null : await answer.json() };
   } catch {

@@ -9,6 +9,7 @@ import { call } from "./api.js";
 import { button, kbd, row } from "./inspector.js";
 
 const TYPES = ["direct-subjective", "expressive-subjectivity"];
+const PATIENCE = 120_000; // the first request loads the model, and may have to parse the text
 
 /** As on the server: a span of its type that overlaps it, or one of the other type on the same words. */
 function marks(state, { type, start, end }) {
@@ -35,7 +36,7 @@ export class Suggestions {
 
   async load(id) {
     const { actions } = this;
-    const { status, body } = await call("POST", `documents/${id}/suggestions/`);
+    const { status, body } = await call("POST", `documents/${id}/suggestions/`, undefined, PATIENCE);
     if (status === 200) [this.model, this.trouble] = [body.model, body.withheld];
     else this.trouble = `${body.detail} Reload the page to try again.`;
     this.all = (body.suggestions ?? []).map(({ confidence, ...span }) => {
