@@ -7,7 +7,8 @@ from corpora.text.download import TOKENIZER, fetch_from_hub
 from subjsite.errors import Refusal
 
 DEFAULT_ENCODER = "distilbert/distilroberta-base"
-FILES = ("config.json", TOKENIZER, "model.safetensors")
+WEIGHTS = "model.safetensors"
+FILES = ("config.json", TOKENIZER, WEIGHTS)
 HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 
 

@@ -1,6 +1,7 @@
 """Fine-tuning an encoder with a linear head for each kind of label, and exporting it to ONNX. Needs PyTorch."""
 
 import logging
+import math
 import random
 import re
 import warnings
@@ -9,8 +10,10 @@ from pathlib import Path
 
 import torch
 import transformers
+from safetensors import safe_open
 from torch.nn.utils.rnn import pad_sequence
 
+from classifiers.algorithms.finetuned.encoders import WEIGHTS
 from classifiers.algorithms.finetuned.heads import COLUMNS, WIDTH, Example
 from corpora.records import SENTENCE
 from subjsite.errors import Refusal
@@ -22,6 +25,14 @@ FROZEN = 1 / 3  # of the layers, from the bottom
 MAX_PARAMETERS = 500_000_000  # an ONNX file holds 2 GB
 
 
+def _check_size(folder: Path) -> None:
+    """Before the weights fill the memory."""
+    with safe_open(folder / WEIGHTS, "pt") as file:
+        size = sum(math.prod(file.get_slice(name).get_shape()) for name in file.keys())  # noqa: SIM118 (no dict)
+    if size > MAX_PARAMETERS:
+        raise ValueError(f"it has {size:,} parameters, and the most is {MAX_PARAMETERS:,}.")
+
+
 class Tagger(torch.nn.Module):
     """Every head's logits, side by side, for each word piece."""
 
@@ -30,6 +41,7 @@ class Tagger(torch.nn.Module):
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
+            _check_size(folder)
             self.encoder = transformers.AutoModel.from_pretrained(
                 folder, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
             )
@@ -37,9 +49,7 @@ class Tagger(torch.nn.Module):
             self.dropout = torch.nn.Dropout(DROPOUT)
             self(torch.zeros(1, 2, dtype=torch.long))
         except Exception as error:  # the errors of transformers and safetensors share no base class
-            raise Refusal(f"That is not a text encoder that can be fine-tuned: {error}", field="encoder") from None
-        if (size := self.encoder.num_parameters()) > MAX_PARAMETERS:
-            raise Refusal(f"That encoder has {size:,} parameters. The most is {MAX_PARAMETERS:,}.", field="encoder")
+            raise Refusal(f"That encoder cannot be fine-tuned: {error}", field="encoder") from None
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
         return self.heads(self.dropout(self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state))
