@@ -49,7 +49,7 @@ def test_a_task_is_trained_evaluated_applied_and_explained(
 ):
     version = train("model", task, "news", "--lexicon", "clues")
     scores, texts = version.scores, dict(Document.objects.values_list("pk", "text"))
-    assert (version.method, scores["folds"], scores["instances"], scores["baseline"]) == ("paper", 10, 24, 0.5)
+    assert (version.method, scores["folds"], scores["instances"], scores["baseline"]) == ("encoder", 10, 24, 0.5)
     assert [scores["classes"][label]["answers"][label] for label in labels] == [12, 12]
     assert {texts[case.document][case.start : case.end] for case in cases_of(version)} == words
     assert version.features[0] == load_model(version).predictor.telling_features()[0]._asdict()
@@ -72,6 +72,12 @@ def test_a_task_is_trained_evaluated_applied_and_explained(
         pages.post("/projects/lab/classify/", {"model": "model@1", "text": first["text"]}),
     ):
         assert f"Confidence {why['confidence']:.2f}. " in page.text
+
+
+@pytest.mark.parametrize("task", ["expression", "polarity"])
+def test_the_papers_method_is_stored_and_applied(corpus, train, command, task):
+    assert train("model", task, "news", "--lexicon", "clues", "--method", "paper").method == "paper"
+    assert command("evaluate", "lab/model", "--corpus", "news")["accuracy"] == 1
 
 
 def test_the_page_trains_on_chosen_feature_sets_and_a_file_is_explained(corpus, browse_as, curator, work, tmp_path):
@@ -102,7 +108,7 @@ def test_texts_whose_labels_suggested_the_lexicons_seeds_are_never_scored(corpus
     run.labels_seen = [text_hash(OPINIONS[0]), text_hash("The plan is absurd.")]
     run.save()
     clues.sets.create(name=set_name(run)).members.create(entry=clues.entries.first(), strength="strong")
-    assert train("nb", "sentence", "news", "--lexicon", "clues").scores["instances"] == 23
+    assert train("nb", "sentence", "news", "--lexicon", "clues", "--method", "paper").scores["instances"] == 23
     assert command("evaluate", "lab/nb", "--corpus", "news", "--split", "test")["instances"] == 1
 
 
@@ -122,7 +128,7 @@ def test_too_few_labels_or_one_class_get_an_explanation(load, clues, train, task
 
 def test_labels_in_one_document_train_a_model_without_scores(load, clues, train):
     load([marked(" ".join([OPINIONS[0], *FACTS]), "absurd")])
-    version = train("nb", "sentence", "news", "--lexicon", "clues")
+    version = train("model", "sentence", "news", "--lexicon", "clues")
     assert (version.scores, cases_of(version)) == (None, [])
     assert any("a labelled document to hold out" in note for note in version.notes)
 

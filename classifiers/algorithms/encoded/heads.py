@@ -19,6 +19,7 @@ Floats = NDArray[np.floating]
 FOLDS = 3
 MIN_USES = 2  # of a named feature
 REASONS = 3
+DIGITS = 6  # of a stored weight
 USUAL_SCALE, LEAST_SCALE, PULL = 3.0, 0.05, 0.02  # few cases leave a view's scale near the usual one
 
 
@@ -131,7 +132,8 @@ class Head:
 
     def telling_features(self) -> list[Feature]:
         """Only named features: a vector's columns mean nothing to a reader."""
-        gains = self.named - self.named.mean(axis=1, keepdims=True)
+        stored = self.named.round(DIGITS)
+        gains = stored - stored.mean(axis=1, keepdims=True)
         found = zip(self.names, gains.argmax(axis=1).tolist(), gains.max(axis=1).tolist(), strict=True)
         features = (Feature(name, self.labels[column], gain) for name, column, gain in found if gain > 0)
         return sorted(features, key=lambda feature: -feature.weight)
@@ -150,7 +152,7 @@ def softmax(scores: Floats) -> Floats:
 
 
 def _rounded(numbers: Floats) -> list[Any]:
-    return numbers.astype(np.float64).round(6).tolist()
+    return numbers.astype(np.float64).round(DIGITS).tolist()
 
 
 def _standardised(matrix: Floats) -> tuple[Floats, Floats, Floats]:
