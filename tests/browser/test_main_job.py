@@ -56,6 +56,7 @@ def test_a_user_uploads_a_corpus_runs_the_three_jobs_reads_a_result_and_download
 
     click(page, "Models")
     click(page, "Train SWSD")
+    page.get_by_label("An SVM for each word").check()
     click(page, "Train", "button")
     expect(page.get_by_text("Accuracy 1.000 on 24 cases")).to_be_visible()
 
