@@ -133,7 +133,7 @@ def test_a_curator_trains_over_rest(tagged, api_as, curator, viewer, outsider, w
 def test_the_pages_train_both_kinds_and_show_their_scores(tagged, news, clues, browse_as, curator, work):
     pages = browse_as(curator)
     for task, form in [
-        ("sense", {"name": "swsd", "corpora": "tagged"}),
+        ("sense", {"name": "swsd", "method": "paper", "corpora": "tagged"}),
         ("sentence", {"name": "rules", "method": "rules", "corpora": "news", "lexicons": "clues", "swsd": "swsd@1"}),
     ]:
         assert pages.get(f"/projects/lab/train/{task}/").status_code == 200

@@ -55,20 +55,15 @@ class AllWords:
             "own": packed(np.array([*self.words.values()]).reshape(-1, DIMENSIONS + 2)),
         }
 
-    def taught(self, examples: Sequence[Example]) -> Self:
-        """A copy that has also learned from these. One tag is enough, and a word needs no tag of the other label."""
-        groups = _by_word(examples)
-        rows = {word: self._rows(word, [example.vector for example in own]) for word, own in groups.items()}
-        truths = {word: np.array([example.label == SUBJECTIVE for example in own]) for word, own in groups.items()}
+    def taught(self, examples: Sequence[Example], anchors: Sequence[Example] = ()) -> Self:
+        """A copy that has also learned from these. One tag is enough. `anchors` teach only their own word."""
         model = replace(self, words=dict(self.words))
-        if len(groups) >= MANY_WORDS:
-            odds = [self._parts(word, own).sum(axis=0) for word, own in rows.items()]
-            worth = [np.full(len(own), min(1, WORTH / len(own))) for own in rows.values()]
-            joined = map(np.concatenate, ([*rows.values()], [*truths.values()], odds, worth))
-            model.shared = self.shared + _correction(SHARED, *joined)
-        for word, own in rows.items():
-            correction = _correction(OWN, own, truths[word], model._parts(word, own).sum(axis=0))
-            model.words[word] = self.words.get(word, 0) + correction
+        if len({word_of(example) for example in examples}) >= MANY_WORDS:
+            cases = [own for _, *own in self._cases(examples)]
+            worth = [np.full(len(rows), min(1, WORTH / len(rows))) for rows, *_ in cases]
+            model.shared = self.shared + _correction(SHARED, *map(np.concatenate, (*zip(*cases, strict=True), worth)))
+        for word, rows, truths, odds in model._cases([*examples, *anchors]):
+            model.words[word] = self.words.get(word, 0) + _correction(OWN, rows, truths, odds)
         return model
 
     def covers(self, word: str, pos: str) -> bool:
@@ -94,6 +89,15 @@ class AllWords:
                 senses[parse.starts[token], parse.ends[token]] = found
         return [Draft(SENSE, start, end, attributes) for (start, end), attributes in senses.items()]
 
+    def _cases(self, examples: Iterable[Example]) -> Iterator[tuple[str, Vectors, Any, Vectors]]:
+        """Each word with its rows, which of them are subjective, and the log odds that they have so far."""
+        groups = defaultdict(list)
+        for example in examples:
+            groups[word_of(example)].append(example)
+        for word, own in groups.items():
+            rows, truths = self._rows(word, [e.vector for e in own]), np.array([e.label == SUBJECTIVE for e in own])
+            yield word, rows, truths, self._parts(word, rows).sum(axis=0)
+
     def _rows(self, word: str, vectors: Sequence[Vectors]) -> Vectors:
         return self.glossary.rows(word, np.array(vectors), by_rank=self.by_rank)
 
@@ -108,13 +112,6 @@ class AllWords:
 
 def _word_at(parse: Parse, token: int) -> str:
     return name_of(parse.lemmas[token], TAGS_POS.get(parse.pos[token], parse.pos[token]))
-
-
-def _by_word(examples: Iterable[Example]) -> dict[str, list[Example]]:
-    groups = defaultdict(list)
-    for example in examples:
-        groups[word_of(example)].append(example)
-    return groups
 
 
 def _verdict(parts: Vectors) -> tuple[str, float]:

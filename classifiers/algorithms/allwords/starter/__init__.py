@@ -1,23 +1,23 @@
 """The starter SWSD model, and how it is built. It is model-labelled; NOTICE has its sources' licences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from classifiers.algorithms.allwords.dictionary import Word, like_a_trial, read_senses
+from classifiers.algorithms.allwords.dictionary import Sense, Word, like_a_trial, read_senses
 from classifiers.algorithms.allwords.glossary import Glossary
 from classifiers.algorithms.allwords.model import AllWords, vector_at
-from classifiers.algorithms.sense_features import use_at
+from classifiers.algorithms.sense_features import Use, use_at
 from classifiers.algorithms.swsd import Example
 from corpora.records import Record, text_hash
 from corpora.text.parser import parse_texts
 from corpora.text.segments import segments
 from lexicon.clues import ANY_POS, Clue
 from lexicon.senses.collapsing import Label, Tag, collapse
-from lexicon.senses.names import POS, Name, as_lemma, starter_senses
+from lexicon.senses.names import LABELS, POS, B, Name, as_lemma, starter_senses
 from lexicon.senses.wordnet import WordNet
 
 FILE = Path(__file__).with_name("swsd.json")
@@ -70,9 +70,20 @@ def listed_words(clues: Iterable[Clue]) -> set[Word]:
     return words | {(name.lemma, name.pos) for name in wordnet_labels()}
 
 
+def dictionary_uses(words: Mapping[Word, Sequence[Sense]]) -> Iterator[Example]:
+    """The glosses and examples of the labelled senses. Without them, a few tags of one label drown the other."""
+    labels = wordnet_labels()
+    for (lemma, pos), senses in words.items():
+        for name, gloss, examples in senses:
+            if (label := labels.get(name, B)) != B:
+                use = Use(lemma, "", [], frozenset())
+                yield from (Example(use, LABELS[label], "", pos=pos, vector=own) for own in (gloss[0], *examples))
+
+
 def built(wordnet: WordNet, semcor: Iterable[Record], clues: Iterable[Clue]) -> bytes:
     """The content of FILE. The clues say only which words to list."""
-    glossary, records = Glossary.train(read_senses(wordnet, listed_words(clues)), wordnet_labels()), list(semcor)
-    model = AllWords(glossary, by_rank=True).taught(list(tagged_uses(records)))
+    senses, records = read_senses(wordnet, listed_words(clues)), list(semcor)
+    untaught = AllWords(Glossary.train(senses, wordnet_labels()), by_rank=True)
+    model = untaught.taught(list(tagged_uses(records)), list(dictionary_uses(senses)))
     seen = sorted({text_hash(record.text) for record in records})
     return orjson.dumps({"note": NOTE, "model": model.to_data(), "seen": seen})
