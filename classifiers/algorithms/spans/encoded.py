@@ -22,6 +22,7 @@ from subjsite.errors import Refusal
 
 VALUES = {POLARITY: POLARITIES, "intensity": INTENSITIES}
 ASIDE = 10  # one text in so many is kept from the tagger, to choose the thresholds on
+NAMED_PENALTY = 5.0
 TELLING, MIN_USES = 20, 5  # the words that are named for each type, and the uses that one needs
 
 
@@ -142,10 +143,10 @@ def _rows(tokens: Tokens, vectors: Vectors, spans: Sequence[Sequence[int]]) -> R
 def _head(lessons: Sequence[Lesson], kind: int, attribute: str) -> Head | None:
     """None unless two expressions of this type have the attribute."""
     cases = [(getattr(own, attribute), lesson.text.key) for lesson in lessons for own in lesson.expressions[kind]]
-    if len(known := [place for place, (value, _) in enumerate(cases) if value]) < 2:
+    if len(known := [case for case in cases if case[0]]) < 2:
         return None
-    rows = [lesson.rows[kind] for lesson in lessons]
-    dense = {view: np.concatenate([own.dense[view] for own in rows])[known] for view in rows[0].dense}
-    named = [names for own in rows for names in own.named]
-    truths, keys = zip(*(cases[place] for place in known), strict=True)
-    return Head.train(Rows(dense, [named[place] for place in known]), truths, keys, named_penalty=5.0)[0]
+    parts = [lesson.rows[kind] for lesson in lessons]
+    dense = {view: np.concatenate([own.dense[view] for own in parts]) for view in parts[0].dense}
+    rows = Rows(dense, [names for own in parts for names in own.named]).only(np.array([bool(v) for v, _ in cases]))
+    truths, keys = zip(*known, strict=True)
+    return Head.train(rows, truths, keys, named_penalty=NAMED_PENALTY)[0]
