@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from classifiers import scoring
 from classifiers.algorithms.finetuned import encoders
-from classifiers.algorithms.finetuned.learners import FINETUNED_LEARNERS, FineTuned, Recipe
+from classifiers.algorithms.finetuned.learners import FEWEST_EPOCHS, FINETUNED_LEARNERS, MOST_EPOCHS, FineTuned, Recipe
 from classifiers.algorithms.learning import Sheet, folds_of, outcomes_of
 from classifiers.fitting import Trained, check_enough
 from classifiers.leakage import SEEDED, texts_behind
@@ -28,7 +28,8 @@ from subjsite.errors import Refusal
 from subjsite.jobs.running import Run
 from subjsite.wording import listed
 
-EPOCHS, MAX_EPOCHS, FOLDS = 3, 100, 5
+MAX_EPOCHS, FOLDS = 100, 5
+EPOCHS = f"{FEWEST_EPOCHS}, or up to {MOST_EPOCHS} for a small corpus"
 NEEDED = ("torch", "transformers", "onnxscript")
 HELP = {
     "encoder": f"the model on Hugging Face that the method finetuned starts from; default: {encoders.DEFAULT_ENCODER}",
@@ -55,7 +56,7 @@ def finetuning_params(
         return {"model": source.pk}
     if epochs is not None and not 1 <= epochs <= MAX_EPOCHS:
         raise Refusal(f"The number of epochs must be from 1 to {MAX_EPOCHS}.", field="epochs")
-    params = {"epochs": epochs or EPOCHS, "holdout": not no_holdout}
+    params = {"epochs": epochs, "holdout": not no_holdout}
     if isinstance(encoder, Path):
         encoders.check_folder(encoder)
         return params | {"encoder": encoder.resolve().name, "folder": str(encoder.resolve())}
@@ -107,7 +108,8 @@ def _tuned(run: Run, reference: Reference, documents: QuerySet[Document], learne
     for done, sheet in enumerate(held):
         run.progress(0.93 + 0.06 * done / len(held), "Scoring the held-out documents")
         learner.network.remember(sheet.text.parse)
-    parameters = new.parameters | {key: params[key] for key in ("encoder", "epochs")} | {"documents": len(training)}
+    parameters = new.parameters | {"encoder": params["encoder"], "epochs": learner.recipe.epochs}
+    parameters["documents"] = len(training)
     parameters["tasks"] = [task for task, own in FINETUNED_LEARNERS.items() if own.head in learner.network.examples]
     learner.network.write(file := tempfile.TemporaryFile())  # noqa: SIM115 (it is stored when the job finishes)
     return new._replace(

@@ -18,7 +18,7 @@ SENTENCE_METHODS = {
     DEFAULT: "Default: learns from labelled sentences with the encoder; without labels, the rules",
     PAPER: "Naive Bayes (2003): learns from labelled sentences",
     "selftrained": "Self-trained: needs no labels, as the rules teach it",
-    FINETUNED: "Fine-tuned: the most accurate, but slow to train, and needs PyTorch",
+    FINETUNED: "Fine-tuned: the most accurate, but slow; needs PyTorch",
     RULES: "Rules: count clues, and leave unclear cases undecided",
 }
 OTHER_METHODS = {

@@ -137,5 +137,5 @@ def test_it_shows_progress_and_stops_when_cancelled(pytorch, corpus, api_as, cur
     monkeypatch.setattr(Run, "progress", cancelling)
     job = api_as(curator).post("/api/v1/models/", ORDER | {"method": "finetuned", "encoder": SMALLEST}).json()
     work()
-    assert [message.split(": ")[-1] for message in messages[-3:]] == ["epoch 1 of 3", "epoch 1 of 3", "epoch 2 of 3"]
+    assert [message.split(": ")[-1] for message in messages[-3:]] == [f"epoch {n} of 30" for n in (1, 1, 2)]
     assert Job.objects.get(pk=job["id"]).state == "cancelled" and not ModelVersion.objects.exists()

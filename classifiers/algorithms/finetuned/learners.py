@@ -1,5 +1,6 @@
 """The learners that read one fine-tuned network, a task each."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -21,17 +22,23 @@ from corpora.text.vectors import Vectors
 
 THRESHOLD_FOLDS = 15  # one of them is kept from the encoder, to choose the spans' thresholds on
 REASONS = 3
+FEWEST_EPOCHS, MOST_EPOCHS, READINGS = 3, 30, 5000
 
 
 class Recipe(NamedTuple):
     folder: Path
-    epochs: int
+    epochs: int | None  # `fit` replaces None with the default
     progress: Callable[[float, str], None] = lambda fraction, message: None
 
 
 class Reading(NamedTuple):
     parse: Parse
     logits: dict[tuple[Network, int], Vectors]  # by sentence, so that answers and reasons need only one pass
+
+
+def default_epochs(examples: int) -> int:
+    """More for a small corpus, as a few steps teach nothing but the commonest label."""
+    return min(max(FEWEST_EPOCHS, math.ceil(READINGS / examples)), MOST_EPOCHS)
 
 
 def chances_of(logits: Vectors, head: str) -> Vectors:
@@ -57,9 +64,9 @@ class FineTuned(Learner):
         keys, tokenizer = {text.key for text in aside}, encoder.tokenizer_of(vocabulary)
         texts = [sheet.text for sheet in sheets if sheet.text.key not in keys]
         examples = [example for text in texts for example in examples_of(text, tokenizer, self.resources.matcher)]
-        taught = Counter(
-            name for own in examples for name, any_ in zip(HEADS, own.weights.any(axis=0), strict=True) if any_
-        )
+        taught = Counter(name for own in examples for i, name in enumerate(HEADS) if own.weights[:, i].any())
+        epochs = epochs or default_epochs(len(examples))
+        self.recipe = self.recipe._replace(epochs=epochs)
         onnx = fine_tune(folder, examples, epochs=epochs, seed=self.seed, progress=progress)
         self.network = spans.network = Network(onnx, vocabulary, dict(taught))
         inside = []
