@@ -51,9 +51,10 @@ def show(title: str, examples: Sequence[Example], answers: Answers) -> None:
         for example in examples:
             tally.add(example.document, example.label, own[id(example)])
         first, (low, high) = first or right, tally.scores()["accuracy_interval"]
+        p = mcnemar(first, right).p
         print(
             f"  {method}: {sum(right) / len(right):.3f} ({low:.3f}–{high:.3f}), "
-            f"error ratio {right.count(False) / first.count(False):.2f}, p {mcnemar(first, right).p:.2g}"
+            f"error ratio {right.count(False) / first.count(False):.2f}, p {p}"
         )
 
 
