@@ -15,8 +15,8 @@ from lexicon.word_classes import CLASSES, INTENSIFIERS, NEGATORS, THEMES, role_o
 
 QUOTED = "quoted"
 # A stored model has a weight for each of these, by position. Its neighbours see those of a token that are SHARED.
-SHARED = (*STRENGTHS, "positive", "negative", NEGATORS, INTENSIFIERS, QUOTED, "PUNCT", "VERB", "NOUN", "PROPN", "ADJ")
-SHARED += ("ADP", "DET", "AUX", "PRON", "has ccomp")
+MAIN_TAGS = "PUNCT VERB NOUN PROPN ADJ ADP DET AUX PRON"
+SHARED = (*STRENGTHS, "positive", "negative", NEGATORS, INTENSIFIERS, QUOTED, *MAIN_TAGS.split(), "has ccomp")
 OTHER_TAGS = "ADV CCONJ SCONJ NUM PART MD VB VBD VBG VBN VBZ JJR JJS NNS PRP$ TO , . HYPH"
 RELATIONS = "ROOT nsubj dobj pobj amod advmod compound ccomp xcomp acomp attr conj advcl relcl neg prep aux poss"
 CHILDREN = [f"has {relation}" for relation in ("nsubj", "dobj", "xcomp", "neg", "acl", "poss", "aux", "advmod")]
@@ -59,7 +59,7 @@ class Tokens:
     def vectors(self) -> Vectors:
         return np.concatenate([sentence_vectors(self.parse, i) for i in range(len(self.parse.sentences))])
 
-    def surroundings(self, own: Vectors) -> list[Vectors]:
+    def surroundings(self, own: Vectors) -> list[np.ndarray]:
         """A token's row, and those of its neighbours, its head, its dependants, its sentence and its text."""
         size, breaks, heads = len(own), np.array(self.parse.breaks), np.array(self.parse.heads)
         index, padded = np.arange(size), np.vstack([own, np.zeros_like(own[0])])

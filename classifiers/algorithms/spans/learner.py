@@ -84,4 +84,4 @@ class SpanLearner(Learner):
 
 
 def _vote(votes: Floats, values: Sequence[str]) -> str:
-    return values[votes.argmax()] if votes.any() else ""
+    return values[int(votes.argmax())] if votes.any() else ""

@@ -16,9 +16,10 @@ from classifiers.algorithms.learning import Outcome
 from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.scores import Tally, interval
 from classifiers.algorithms.spans.decoding import Layout
-from classifiers.algorithms.spans.matching import Floats, Matching, Runs, f1
+from classifiers.algorithms.spans.matching import Matching, Runs, f1
 from classifiers.algorithms.spans.targets import Expression, expressions_of
 from classifiers.algorithms.tasks import NO_SPAN, SPAN_TYPES, Proposal, Text
+from corpora.agreement.measures.arrays import Floats
 from corpora.agreement.measures.figures import Tally as Resampled
 
 MEASURES = ("overlap", "proportional", "exact")
@@ -123,7 +124,7 @@ def _attribute_scores(values: Sequence[tuple[str, str, str]]) -> dict[str, Any] 
 
 def score_spans(outcomes: Iterable[Outcome], resources: Resources) -> tuple[dict[str, Any] | None, list[Judged]]:
     """`macro_f1` is the mean of the types' overlap F1. There are no scores unless a text has an expression."""
-    types, cases, keys = [_Type(name) for name in SPAN_TYPES], [], set()
+    types, cases, keys = [_Type(name) for name in SPAN_TYPES], list[Judged](), set()
     for _, together in groupby(outcomes, key=lambda outcome: id(outcome.text)):
         own = list(together)
         text, spans = own[0].text, [span for outcome in own for span in outcome.answer.spans]
