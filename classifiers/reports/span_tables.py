@@ -13,6 +13,7 @@ MEANINGS = (
     "By overlap, a span counts if it shares a word with one of its type on the other side. Proportional counts only "
     "the share of its words that do, so very long spans and fragments lose there. Exact needs the same words."
 )
+SPAN_INTERVALS = "Ranges are 95% intervals: from resampled documents, except that those of accuracy are Wilson's."
 BASELINE = "The baseline proposes every stretch of the lexicon's clues as both types."
 CASES = (
     "A case is a reference expression, or a proposed span that touches none. Implicit and empty expressions do not "

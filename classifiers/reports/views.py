@@ -9,6 +9,7 @@ from django.urls import path, reverse
 
 from classifiers.algorithms.periods import PERIODS
 from classifiers.algorithms.scores import INTERVALS
+from classifiers.algorithms.tasks import SPANS
 from classifiers.applying import explain_places
 from classifiers.models import ModelVersion
 from classifiers.reports import serializers as shapes
@@ -18,6 +19,7 @@ from classifiers.reports.breakdown import break_down, groupings
 from classifiers.reports.comparing import compare
 from classifiers.reports.excerpts import excerpts_of
 from classifiers.reports.results import NOT_KEPT, feature_table, result_of, results_of
+from classifiers.reports.span_tables import SPAN_INTERVALS
 from subjsite.pages import SignedIn, checked, page_of, project_page, refusals_shown
 from subjsite.tables import Data, Table
 
@@ -37,6 +39,10 @@ def files_of(name: str, key: object, **query: Any) -> dict[str, str]:
     return {kind: f"{reverse(f'{name}-{kind}', args=[key])}?{urlencode(query)}" for kind in ("csv", "latex")}
 
 
+def intervals_of(version: ModelVersion) -> str:
+    return SPAN_INTERVALS if version.task == SPANS else INTERVALS
+
+
 def result_panels(request: SignedIn, version: ModelVersion) -> Data:
     """What a model's page shows of one of its results."""
     context: Data = {
@@ -54,7 +60,7 @@ def result_panels(request: SignedIn, version: ModelVersion) -> Data:
                 "errors": excerpts_of(errors[:: len(errors) // FIRST_ERRORS or 1][:FIRST_ERRORS]),
                 "error_count": len(errors),
             }
-    return context | {"intervals": INTERVALS, "not_kept": NOT_KEPT}
+    return context | {"intervals": intervals_of(version), "not_kept": NOT_KEPT}
 
 
 def cases(request: SignedIn, pk: int) -> HttpResponse:
@@ -78,6 +84,7 @@ def comparison(request: SignedIn, slug: str) -> HttpResponse:
             page = page_of(request, found.pairs_where(**checked(shapes.RightFilter, request.GET)), CASES)
             context = {
                 "comparison": found,
+                "intervals": intervals_of(found.first.version),
                 "sides": [(side, r, results_of(r.version)) for side, r in zip(query, found.results, strict=False)],
                 "tables": linked(found.tables(), request.path, "#cases", **query),
                 "files": files_of("model-comparison", slug, **query),
@@ -86,7 +93,7 @@ def comparison(request: SignedIn, slug: str) -> HttpResponse:
             }
     versions = project.model_versions.only("project", "name", "version", "task").order_by("-task", "name", "-version")
     chosen = context["comparison"].names if context else [request.GET.get(side) for side in ("first", "second")]
-    context |= {"versions": versions, "chosen": zip(("first", "second"), chosen, strict=True), "intervals": INTERVALS}
+    context |= {"versions": versions, "chosen": zip(("first", "second"), chosen, strict=True)}
     return project_page(request, "classifiers/comparison.html", project, **context)
 
 
