@@ -72,7 +72,7 @@ def report(runs: np.ndarray) -> None:
         )
 
 
-def main(address: str, lexicon: str, subset: str, scored_subset: str, runs: str = "10") -> None:
+def main(address: str, lexicon: str, subset: str, scored_subset: str, runs: str = "5") -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "subjsite.settings")
     django.setup()
     from classifiers.texts import resources_of, texts_from

@@ -86,6 +86,6 @@ def verdict(gain: Gain, measure: str, before: int, after: int) -> str:
     else:
         advice = "These labels cannot tell whether more would help"
     return (
-        f"{advice}: going from {before:,} to {after:,} changed the {measure} by {gain.value:+.3f} "
+        f"{advice}: going from {before:,} to {after:,} labels changed the {measure} by {gain.value:+.3f} "
         f"(95% interval {gain.low:+.3f} to {gain.high:+.3f})."
     )

@@ -120,7 +120,7 @@ def queue_of(user: User, corpus: Corpus, *, finished: bool | None = None) -> Que
     """The documents that the user is asked to annotate, in order, each with `started` and `finished`."""
     by_priority = priorities_in(corpus).exists()  # without any, an index gives the order
     place = Coalesce("priority__place", "pk", output_field=BigIntegerField()) if by_priority else F("pk")
-    documents = corpus.documents.shown().alias(place=place).order_by("place")
+    documents = corpus.documents.shown().alias(place=place).order_by(F("place"))
     if plan_of(corpus):
         documents = documents.filter(assignments__user=user)
     own = {"document": OuterRef("pk"), "layer__in": corpus.layers.filter(user=user)}
