@@ -20,7 +20,7 @@ from classifiers.reports.bars import Bars
 from classifiers.reports.breakdown import Breakdown, break_down
 from classifiers.reports.comparing import Comparison, compare
 from classifiers.reports.excerpts import excerpts_of
-from classifiers.reports.results import report_of, result_of
+from classifiers.reports.results import intervals_of, report_of, result_of
 from subjsite.accounts.models import Role
 from subjsite.jobs.api import accepted, starts_job
 from subjsite.jobs.queueing import enqueue
@@ -47,11 +47,11 @@ class Report(Endpoint):
 class Download(Report):
     """The address says which of the two formats is wanted."""
 
-    def file(self, tables: Iterable[Table], name: str) -> HttpResponse:
+    def file(self, tables: Iterable[Table], name: str, intervals: str = INTERVALS) -> HttpResponse:
         chosen, suffix = self.query(ExperimentTableFilter)["table"], self.request.path.rpartition(".")[2]
         self.refuse_unknown_filters()
         tables = tables_named(tables, chosen)
-        content = csv_of(tables) if suffix == "csv" else latex_of(tables, INTERVALS)
+        content = csv_of(tables) if suffix == "csv" else latex_of(tables, intervals)
         return file_response(content, f"{name}{'-' * bool(chosen)}{chosen}.{suffix}")
 
 
@@ -67,7 +67,8 @@ class ModelReport(Report):
 
 class ModelReportFile(Download):
     def get(self, request: Request, pk: int) -> HttpResponse:
-        return self.file(report_of(fetch_scored(self.user, pk), **self.query(shapes.ResultFilter)), f"model-{pk}")
+        version = fetch_scored(self.user, pk)
+        return self.file(report_of(version, **self.query(shapes.ResultFilter)), f"model-{pk}", intervals_of(version))
 
 
 class ModelCases(Report):
@@ -90,7 +91,8 @@ class ModelComparison(Report):
 
 class ModelComparisonFile(Download):
     def get(self, request: Request, slug: str) -> HttpResponse:
-        return self.file(self.comparison(slug).tables(), "comparison")
+        found = self.comparison(slug)
+        return self.file(found.tables(), "comparison", intervals_of(found.first.version))
 
 
 class ModelComparisonCases(Report):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from classifiers.algorithms.scores import UNDECIDED
+from classifiers.algorithms.scores import INTERVALS, UNDECIDED
 from classifiers.algorithms.tasks import LABELS_OF, SPANS
 from classifiers.cases import ScoredCase, cases_of
 from classifiers.experiments.tabling import figure, precision_recall_f_of
 from classifiers.models import Evaluation, ModelVersion
-from classifiers.reports.span_tables import span_tables
+from classifiers.reports.span_tables import SPAN_INTERVALS, span_tables
 from corpora.records import SENSE
 from subjsite.errors import Refusal
 from subjsite.tables import Cell, Table
@@ -102,6 +102,10 @@ class Result:
         classes = scores["classes"]
         rows = [[Cell(x), *precision_recall_f_of(classes[x], x, intervals=True)] for x in self.labels]
         return Table(name, title, ["Label", "Precision", "Recall", "F1"], rows)
+
+
+def intervals_of(version: ModelVersion) -> str:
+    return SPAN_INTERVALS if version.task == SPANS else INTERVALS
 
 
 def results_of(version: ModelVersion) -> list[Result]:

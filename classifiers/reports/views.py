@@ -9,7 +9,6 @@ from django.urls import path, reverse
 
 from classifiers.algorithms.periods import PERIODS
 from classifiers.algorithms.scores import INTERVALS
-from classifiers.algorithms.tasks import SPANS
 from classifiers.applying import explain_places
 from classifiers.models import ModelVersion
 from classifiers.reports import serializers as shapes
@@ -18,8 +17,7 @@ from classifiers.reports.bars import Bars
 from classifiers.reports.breakdown import break_down, groupings
 from classifiers.reports.comparing import compare
 from classifiers.reports.excerpts import excerpts_of
-from classifiers.reports.results import NOT_KEPT, feature_table, result_of, results_of
-from classifiers.reports.span_tables import SPAN_INTERVALS
+from classifiers.reports.results import NOT_KEPT, feature_table, intervals_of, result_of, results_of
 from subjsite.pages import SignedIn, checked, page_of, project_page, refusals_shown
 from subjsite.tables import Data, Table
 
@@ -37,10 +35,6 @@ def linked(tables: Iterable[Table], address: str, anchor: str = "", **query: Any
 
 def files_of(name: str, key: object, **query: Any) -> dict[str, str]:
     return {kind: f"{reverse(f'{name}-{kind}', args=[key])}?{urlencode(query)}" for kind in ("csv", "latex")}
-
-
-def intervals_of(version: ModelVersion) -> str:
-    return SPAN_INTERVALS if version.task == SPANS else INTERVALS
 
 
 def result_panels(request: SignedIn, version: ModelVersion) -> Data:

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from classifiers.algorithms.scores import INTERVALS
 from classifiers.commands import local_name
 from classifiers.reports.comparing import compare
+from classifiers.reports.results import intervals_of
 from subjsite.accounts.projects import project_named, split_address
 from subjsite.commands import SiteCommand, write_output
 from subjsite.table_files import csv_of, latex_of, text_of
@@ -32,7 +32,7 @@ class Command(SiteCommand):
         if options["csv"]:
             write_output(options["csv"], [csv_of(comparison.tables())])
         if options["latex"]:
-            write_output(options["latex"], [latex_of(comparison.tables(), INTERVALS)])
+            write_output(options["latex"], [latex_of(comparison.tables(), intervals_of(comparison.first.version))])
         return comparison.as_data()
 
     def describe(self, result: dict[str, Any]) -> Iterator[str]:
