@@ -1,6 +1,6 @@
 """Simulate labelling whole documents in the queue's least-certain-first order, and in random order.
 
-    python benchmarks/uncertainty.py PROJECT/CORPUS LEXICON SUBSET SCORED_SUBSET [RUNS]
+    python benchmarks/uncertainty.py PROJECT/CORPUS LEXICON[,LEXICON] SUBSET SCORED_SUBSET [RUNS]
 
 It reads an analysed corpus in SUBJSITE_HOME. Each run holds out another fifth of SCORED_SUBSET, and labels the rest of
 SUBSET. Both orders start from the same random documents. The `default` sentence learner is trained again at each
@@ -72,7 +72,7 @@ def report(runs: np.ndarray) -> None:
         )
 
 
-def main(address: str, lexicon: str, subset: str, scored_subset: str, runs: str = "5") -> None:
+def main(address: str, lexicons: str, subset: str, scored_subset: str, runs: str = "5") -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "subjsite.settings")
     django.setup()
     from classifiers.texts import resources_of, texts_from
@@ -89,7 +89,9 @@ def main(address: str, lexicon: str, subset: str, scored_subset: str, runs: str 
     chosen, scored = (Selection.named(project, [corpus], [name]) for name in (subset, scored_subset))
     ids, scored_ids = ({*own.documents().values_list("pk", flat=True)} for own in (chosen, scored))
     texts = texts_from(Reference(chosen.corpora), parses_of(sorted(ids)), ids - scored_ids)
-    learner = learner_class(SENTENCE, next(iter(METHODS[SENTENCE])))(resources_of(lexicons_named(project, [lexicon])))
+    learner = learner_class(SENTENCE, next(iter(METHODS[SENTENCE])))(
+        resources_of(lexicons_named(project, lexicons.split(",")))
+    )
     sheets = [sheet for sheet in map(learner.sheet, texts) if any(sheet.truths)]
     report(np.array(list(simulate(learner, sheets, int(runs)))))
 
