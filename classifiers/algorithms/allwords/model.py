@@ -56,7 +56,7 @@ class AllWords:
         }
 
     def taught(self, examples: Sequence[Example], anchors: Sequence[Example] = ()) -> Self:
-        """A copy that has also learned from these. One tag is enough. `anchors` teach only their own word."""
+        """A copy that has also learned from these. `anchors` teach only their own word."""
         model = replace(self, words=dict(self.words))
         if len({word_of(example) for example in examples}) >= MANY_WORDS:
             cases = [own for _, *own in self._cases(examples)]
