@@ -5,28 +5,32 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_token_terms'),
-        ('classifiers', '0001_initial'),
+        ("accounts", "0002_token_terms"),
+        ("classifiers", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Experiment',
+            name="Experiment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(help_text='The paper that it follows.', max_length=40)),
-                ('data', models.TextField(help_text='The documents that it was given, in words.')),
-                ('parameters', models.JSONField()),
-                ('seed', models.PositiveIntegerField()),
-                ('tables', models.JSONField()),
-                ('notes', models.JSONField(help_text='What it rests on, and what was left out.')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='experiments', to='accounts.project')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(help_text="The paper that it follows.", max_length=40)),
+                ("data", models.TextField(help_text="The documents that it was given, in words.")),
+                ("parameters", models.JSONField()),
+                ("seed", models.PositiveIntegerField()),
+                ("tables", models.JSONField()),
+                ("notes", models.JSONField(help_text="What it rests on, and what was left out.")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="experiments", to="accounts.project"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
+                "ordering": ["-pk"],
             },
         ),
     ]

@@ -4,25 +4,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('classifiers', '0002_experiments'),
+        ("classifiers", "0002_experiments"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='evaluation',
-            name='cases',
-            field=models.FileField(blank=True, help_text='Every case behind the scores.', max_length=400, upload_to=''),
+            model_name="evaluation",
+            name="cases",
+            field=models.FileField(blank=True, help_text="Every case behind the scores.", max_length=400, upload_to=""),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='cases',
-            field=models.FileField(blank=True, help_text='Every case behind the scores.', max_length=400, upload_to=''),
+            model_name="modelversion",
+            name="cases",
+            field=models.FileField(blank=True, help_text="Every case behind the scores.", max_length=400, upload_to=""),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='features',
-            field=models.JSONField(default=list, help_text='The most telling ones, the strongest first.'),
+            model_name="modelversion",
+            name="features",
+            field=models.JSONField(default=list, help_text="The most telling ones, the strongest first."),
         ),
     ]

@@ -4,15 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('classifiers', '0004_suggestions'),
+        ("classifiers", "0004_suggestions"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='modelversion',
-            name='network',
-            field=models.FileField(blank=True, help_text='A fine-tuned encoder, which models may share.', max_length=400, upload_to='models'),
+            model_name="modelversion",
+            name="network",
+            field=models.FileField(
+                blank=True,
+                help_text="A fine-tuned encoder, which models may share.",
+                max_length=400,
+                upload_to="models",
+            ),
         ),
     ]
