@@ -29,6 +29,15 @@ settings.load_profile("quick")
 TEXT = "Critics denounced the plan. It passed on Monday."
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db", "site"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def fresh_rate_limits():
     cache.clear()
