@@ -52,5 +52,5 @@ def train_all_words(run: Run, reference: Reference, documents: QuerySet[Document
 def store_starter(project: Project) -> ModelVersion:
     """Layers and scores belong to a version, so a project gets its own copy when it first wants either."""
     model, seen = starter()
-    known = {"name": STARTER, "task": SENSE, "method": ENCODER, "data": "WordNet and SemCor", "seed": 0}
-    return store_version(project, model, seen, **known, parameters={"words": len(model.glossary.words)}, notes=[NOTE])
+    known = {"task": SENSE, "method": ENCODER, "data": "WordNet and SemCor", "seed": 0, "notes": [NOTE]}
+    return store_version(project, model, seen, name=STARTER, parameters={"words": len(model.glossary.words)}, **known)

@@ -57,8 +57,9 @@ def _encoded(marked: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Vectors
     wanted = defaultdict(list)
     for text, start in marked:
         pieces = encoder.tokenizer().encode(text)
-        first, end = pieces.word_to_tokens(pieces.char_to_word(start))
-        wanted[tuple(pieces.ids)].append(((text, start), slice(first, end)))
+        word = pieces.char_to_word(start)
+        own = [piece for piece, owner in enumerate(pieces.word_ids) if owner == word]
+        wanted[tuple(pieces.ids)].append(((text, start), own))
     return {
         key: np.array([rows[own].mean(axis=0), rows[1:-1].mean(axis=0)])
         for ids, rows in encoder.each_states(set(wanted))
