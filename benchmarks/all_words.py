@@ -54,7 +54,7 @@ def show(title: str, examples: Sequence[Example], answers: Answers) -> None:
         p = mcnemar(first, right).p
         print(
             f"  {method}: {sum(right) / len(right):.3f} ({low:.3f}–{high:.3f}), "
-            f"error ratio {right.count(False) / first.count(False):.2f}, p {p}"
+            f"error ratio {right.count(False) / first.count(False):.3f}, p {p}"
         )
 
 

@@ -84,6 +84,15 @@ def test_a_correction_from_even_odds_is_scikit_learns_regression():
     assert all_words._correction(np.full(4, 2), rows, truths, 0) == pytest.approx(expected, abs=0.02)
 
 
+def test_one_tag_moves_a_like_use_far_more_than_an_unlike_one():
+    """With one tag, a use moves in proportion to its prior covariance with the tag."""
+    rows = np.zeros((2, len(all_words.OWN)), dtype=np.float32)
+    rows[:, :2], rows[:, -2] = [[1, 0], [0.5, 0.75**0.5]], 1
+    like, unlike = rows @ all_words._own_correction(rows[:1], np.array([True]), np.zeros(1))
+    vector, intercept = all_words.OWN[[0, -2]]
+    assert like > 0.5 and unlike / like == pytest.approx(intercept / (vector / 4 + intercept), abs=0.01)
+
+
 def test_packing_is_within_half_a_step():
     rows = np.vstack([np.random.default_rng(0).normal(size=(5, 20)), np.zeros(20)])
     assert (np.abs(unpacked(packed(rows, 3)) - rows) <= np.abs(rows).max(axis=1, keepdims=True) / 6 + 1e-6).all()

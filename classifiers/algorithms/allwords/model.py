@@ -19,7 +19,8 @@ from corpora.text.vectors import Vectors, sentence_vectors
 
 TRUST = 0.7  # in the glossary's log odds, before any tag
 # The prior variances of the weights for a row of `Glossary.rows`.
-SHARED, OWN = np.full(DIMENSIONS + 2, 0.3), np.array([*[20] * DIMENSIONS, 1, 0.1])
+SHARED, OWN = np.full(DIMENSIONS + 2, 0.3), np.array([*[12] * DIMENSIONS, 0.5, 0.6])
+CENTRING = 0.5  # the share of its tags' mean vector that a word's own weights do not see
 MANY_WORDS = 20  # the tags of fewer say little about other words, so they leave the shared weights alone
 WORTH = 20  # the most tags that one word counts for in the shared weights
 SOURCES = ("the WordNet senses that fit here", "contexts like this one", "the word's tagged uses")
@@ -63,7 +64,7 @@ class AllWords:
             worth = [np.full(len(rows), min(1, WORTH / len(rows))) for rows, *_ in cases]
             model.shared = self.shared + _correction(SHARED, *map(np.concatenate, (*zip(*cases, strict=True), worth)))
         for word, rows, truths, odds in model._cases([*examples, *anchors]):
-            model.words[word] = self.words.get(word, 0) + _correction(OWN, rows, truths, odds)
+            model.words[word] = self.words.get(word, 0) + _own_correction(rows, truths, odds)
         return model
 
     def covers(self, word: str, pos: str) -> bool:
@@ -122,6 +123,14 @@ def _verdict(parts: Vectors) -> tuple[str, float]:
 def _reason(label: str, parts: Vectors) -> str:
     support = parts if label == SUBJECTIVE else -parts
     return f"For {label}: {'; '.join(SOURCES[part] for part in np.argsort(-support) if support[part] > 0)}."
+
+
+def _own_correction(rows: Vectors, truths: Any, odds: Vectors) -> Vectors:
+    """A word's vectors have much in common. Left in, that lets one tag pull all its uses to the tag's label."""
+    common = CENTRING * np.pad(rows[:, :DIMENSIONS].mean(axis=0), (0, 2))
+    weights = _correction(OWN, rows - common, truths, odds)
+    weights[DIMENSIONS] -= common @ weights  # the intercept, so that the weights serve uncentred rows
+    return weights
 
 
 def _correction(variances: Any, rows: Vectors, truths: Any, odds: Any, worth: Any = 1) -> Vectors:
