@@ -76,12 +76,12 @@ def test_other_spellings_of_a_line_mean_the_same(tff, line):
 
 
 def test_other_types_are_sets_with_the_strength_that_a_comment_gives_them(command, tff):
-    path = tff("# strongsubj=rage\ntype=rage word1=fume pos1=verb\ntype=negation word1=not\n")
+    path = tff("# strongsubj=rage\ntype=rage word1=fume pos1=verb\ntype=negation word1=not\ntype=tool word1=axe\n")
     for _ in range(2):
         result = command("import_lexicon", "lab/own", path)
     members = SetMember.objects.filter(set__lexicon__name="own").values_list("set__name", "entry__text", "strength")
-    assert sorted(members) == [("negation", "not", ""), ("rage", "fume", "strong")]
-    assert result["warnings"][0].endswith("do not count as clues: 1 (f.tff, line 3).")
+    assert sorted(members) == [("negation", "not", ""), ("rage", "fume", "strong"), ("tool", "axe", "")]
+    assert result["warnings"][0].endswith("do not count as clues: 1 (f.tff, line 4).")  # a negator needs none
 
 
 def test_repeated_lines_are_read_once_and_listed(tff):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from classifiers.algorithms.contextual.learners import ExpressionLearner, PolarityLearner
-from classifiers.algorithms.learning import cross_validate
+from classifiers.algorithms.learning import Answer, cross_validate
 from classifiers.algorithms.resources import Resources
 from classifiers.algorithms.scores import LABELS
 from classifiers.algorithms.swsd import SenseModel
@@ -55,7 +55,7 @@ def test_the_second_step_learns_that_negation_turns_polarity():
 def test_an_answer_names_the_rule_that_changed_it(kind, counts, sentence, expected):
     learner = fitted(kind, pains(*counts))
     cases = learner.cases(parse_of(sentence))
-    assert learner.answers(cases) == [expected]
+    assert learner.answers(cases) == [Answer(*expected)]
     assert learner.reasons(cases, learner.answers(cases))[0].startswith(f"Rule {expected[3]} changed it")
     blind = fitted(kind, pains(*counts), LEXICON)
     assert blind.answers(blind.cases(parse_of(sentence)))[0].label == expected[2]
