@@ -24,13 +24,18 @@ class Evidence(NamedTuple):
     dense: dict[str, Floats]  # a vector for each view
     named: tuple[str, ...]
     senses: tuple[str, ...]  # the named features that come from the sense model
-    tokens: Floats | None = None  # a sentence's vector for each token
+    tokens: Floats | None = None  # the sentence's vector for each token
+    word: Floats | None = None  # a clue's own
 
 
 def rows_of(cases: Sequence[Case], *, senses: bool = True) -> Rows:
     own: list[Evidence] = [case.features for case in cases]
     dense = {view: np.array([each.dense[view] for each in own], dtype=np.float32) for view in own[0].dense}
     return Rows(dense, [each.named + each.senses if senses else each.named for each in own])
+
+
+def words_of(cases: Sequence[Case]) -> Floats:
+    return np.array([case.features.word for case in cases], dtype=np.float32)
 
 
 def sentence_cases(parse: Parse, resources: Resources) -> Iterator[Case]:
@@ -79,4 +84,5 @@ def clue_cases(parse: Parse, topic: str, reader: Reader) -> Iterator[Case]:
             f"it depends on “{parse.lemmas[head]}”",
         )
         named = tuple(dict.fromkeys(use.polar + use.polarity + grammar))
-        yield case._replace(features=Evidence(dense, named, (f"its sense is {use.sense}",) if use.sense else ()))
+        senses, stored = (f"its sense is {use.sense}",) if use.sense else (), parse.vectors[sentence]
+        yield case._replace(features=Evidence(dense, named, senses, stored, stored[first]))

@@ -9,8 +9,9 @@ import numpy as np
 
 from classifiers.algorithms.contextual.features import Reader
 from classifiers.algorithms.encoded.context import AROUND, Smoother
-from classifiers.algorithms.encoded.features import clue_cases, rows_of, sentence_cases
+from classifiers.algorithms.encoded.features import clue_cases, rows_of, sentence_cases, words_of
 from classifiers.algorithms.encoded.heads import Floats, Head, Rows, reason
+from classifiers.algorithms.encoded.network import Network
 from classifiers.algorithms.encoded.words import pooled, word_weights
 from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet, beside_plain
 from classifiers.algorithms.resources import Resources
@@ -41,6 +42,13 @@ class Encoded(Learner):
         """The labels of further heads, whose opinions help the smoother."""
         return []
 
+    def fit_networks(self, sheets: Sequence[Sheet]) -> list[Floats]:
+        """Their opinions on the cases, which help the smoother too. No case's label was seen by its network."""
+        return []
+
+    def network_opinions(self, cases: Sequence[Case]) -> list[Floats]:
+        return []
+
     def cases(self, parse: Parse, topic: str = "") -> list[Case]:
         try:
             return list(self.read(parse, topic))
@@ -61,7 +69,7 @@ class Encoded(Learner):
         self.heads, self.smoother = [head for head, _ in fitted], None
         if enough:
             ends = np.cumsum([len(sheet.cases) for sheet in sheets])
-            opinions = np.split(np.hstack([own for _, own in fitted]), ends[:-1])
+            opinions = np.split(np.hstack([own for _, own in fitted] + self.fit_networks(sheets)), ends[:-1])
             self.smoother = Smoother.train([(s.cases, own) for s, own in zip(sheets, opinions, strict=True)], truths)
 
     def answers(self, cases: Sequence[Case]) -> list[Answer]:
@@ -105,7 +113,7 @@ class Encoded(Learner):
     def _answers(self, cases: Sequence[Case], rows: Rows) -> list[Answer]:
         if not self.smoother:
             return self.heads[0].answers(rows)
-        opinions = np.hstack([head.probabilities(rows) for head in self.heads])
+        opinions = np.hstack([head.probabilities(rows) for head in self.heads] + self.network_opinions(cases))
         return self.smoother.head.answers(self.smoother.rows(cases, opinions))
 
 
@@ -135,8 +143,7 @@ class Sentences(Encoded):
         self.words = learned["words"] and np.array(learned["words"], dtype=np.float32)
 
 
-class ClueUses(Encoded):
-    task = EXPRESSION
+class Clues(Encoded):
     penalties = {"dense_penalty": 3.0, "named_penalty": 15.0}
 
     def __init__(self, resources: Resources, *, seed: int = 0) -> None:
@@ -150,7 +157,39 @@ class ClueUses(Encoded):
         return self.reader.notes() + super().notes()
 
 
-class Polarities(ClueUses):
+class ClueUses(Clues):
+    task = EXPRESSION
+    networks: list[Network]  # one from each half of the documents, or none
+
+    def fit(self, sheets: Sequence[Sheet]) -> None:
+        self.networks = []
+        super().fit(sheets)
+
+    def fit_networks(self, sheets: Sequence[Sheet]) -> list[Floats]:
+        held = set(list(dict.fromkeys(sheet.text.key for sheet in sheets))[::2])
+        first, second = (
+            Network.train([sheet for sheet in sheets if (sheet.text.key in held) == half], self.seed)
+            for half in (True, False)
+        )
+        if not (first and second):
+            return []
+        self.networks = [first, second]
+        unseen = ((second if text.key in held else first).probabilities(words_of(cases)) for text, cases, _ in sheets)
+        return [np.concatenate([*unseen])]
+
+    def network_opinions(self, cases: Sequence[Case]) -> list[Floats]:
+        opinions = [network.probabilities(words_of(cases)) for network in self.networks]
+        return [np.mean(opinions, axis=0)] if opinions else []
+
+    def learned(self) -> dict[str, Any]:
+        return super().learned() | {"networks": [network.to_data() for network in self.networks]}
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        super().restore(learned)
+        self.networks = [Network.from_data(network) for network in learned.get("networks", ())]
+
+
+class Polarities(Clues):
     task = POLARITY
 
     def side_truths(self, sheets: Sequence[Sheet]) -> list[Truths]:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import orjson
 import pytest
 
-from classifiers.algorithms.encoded import learners, words
+from classifiers.algorithms.encoded import learners, network, words
 from classifiers.algorithms.encoded.learners import ClueUses, Polarities, Sentences
 from classifiers.algorithms.learning import outcomes_of
 from corpora.text import encoder
@@ -25,16 +25,29 @@ def texts():
 def test_with_every_stage_it_learns_and_answers_the_same_once_stored(texts, kind, monkeypatch):
     monkeypatch.setattr(learners, "MIN_FOR_CONTEXT", 50)
     monkeypatch.setattr(words, "MIN_TOKENS", 50)
+    monkeypatch.setattr(network, "MIN_TOKENS", 50)
     learner, restored = kind(LEXICON), kind(LEXICON)
     *training, held = map(learner.sheet, texts)
     training[0].truths[0] = None
     learner.fit(training)
     restored.restore(learned := orjson.loads(orjson.dumps(learner.learned())))
     assert learned["smoother"] and (kind is not Sentences or learned["words"])
+    assert kind is not ClueUses or len(learned["networks"]) == 2
     before, after = ([outcome.answer for outcome in outcomes_of(own, [held])] for own in (learner, restored))
     assert [answer.label for answer in after] == held.truths
     assert [answer.confidence for answer in after] == pytest.approx([answer.confidence for answer in before], abs=1e-3)
     assert restored.annotate(parse_of()) == restored.answers([]) == []
+
+
+def test_a_model_with_too_few_words_for_networks_opens_without_their_key(texts, monkeypatch):
+    monkeypatch.setattr(learners, "MIN_FOR_CONTEXT", 50)
+    learner, restored = ClueUses(LEXICON), ClueUses(LEXICON)
+    *training, held = map(learner.sheet, texts)
+    learner.fit(training)
+    learned = learner.learned()
+    assert learned["smoother"] and learned.pop("networks") == []
+    restored.restore(learned)
+    assert [answer.label for answer in restored.answers(held.cases)] == held.truths
 
 
 def test_a_sense_is_a_feature(texts):
