@@ -13,3 +13,4 @@ from subjsite.settings import *  # noqa: E402, F403
 ALLOWED_HOSTS = ["testserver"]
 CORES = 1  # child processes would not see a test's transaction
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # else every test client lists all the static files again

@@ -8,6 +8,8 @@ from rest_framework.test import APIClient
 from subjsite.accounts.tokens import issue_token
 from tests.test_access import LEAST
 
+STORE_NOTHING = ("classify/", "seed-check/")
+
 
 def using(token):
     return APIClient(headers={"Authorization": f"Token {token}"})
@@ -23,7 +25,9 @@ def test_a_read_only_token_is_refused_by_every_write_and_every_page(command):
     api = using(command("add_member", "lab", "ana", "--role", "manager", "--read-only")["token"])
     assert api.get("/api/v1/projects/lab/").json()["role"] == "manager"
     for route, methods in LEAST.items():
-        for method in methods.keys() - {"get"} if route.startswith("api/") and "classify" not in route else ():
+        for method in (
+            methods.keys() - {"get"} if route.startswith("api/") and not route.endswith(STORE_NOTHING) else ()
+        ):
             answer = getattr(api, method)("/" + re.sub(r"<[\w:]+>", "1", route))
             assert (answer.status_code, "read-only" in answer.json()["detail"]) == (403, True), route
     assert api.post("/account/").headers["Location"].startswith("/account/login/")

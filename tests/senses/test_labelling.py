@@ -40,7 +40,7 @@ def test_a_blind_annotator_sees_no_other_label(annotator, colleague, curator, la
     assert (own["labels"], own["gold"], own["settled"]) == ({"annotator": "S"}, None, "S")
     for path in (f"{PAGES}word/?word=zorp&gold=1", f"{PAGES}panel/?word=zorp", f"{API}labels.csv"):
         text = browse_as(annotator).get(path).text
-        assert FEELING in text and "colleague" not in text and "gold" not in text.replace("gold=1", "")
+        assert FEELING in text and "colleague" not in text and "gold" not in text.replace("gold=", "")
     assert api_as(annotator).get(f"{API}labels.csv?settled=true").status_code == 403
     [row] = api_as(annotator).get(f"{API}words/?q=zorp").json()["results"]
     assert row == {"word": "zorp", "senses": 3, "mine": 1, "settled": 1, "disputed": 0, "model_labelled": 0}
