@@ -33,6 +33,8 @@ def open_page(browser):
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         context.add_cookies(cookies)
+        # Interception that begins after a page has loaded can miss the very next request.
+        context.route("**/never-requested", lambda route: route.abort())
         page = context.new_page()
         page.goto(link)
         return page
