@@ -1,5 +1,6 @@
 """People, projects and who may do what."""
 
+import uuid
 from functools import cached_property
 from typing import Self, TypeVar
 
@@ -135,3 +136,44 @@ class TokenTerms(AuthToken):
     name = models.CharField(max_length=100, blank=True)
     read_only = models.BooleanField(default=False)
     made_with = models.ForeignKey(AuthToken, models.CASCADE, null=True, related_name="+")
+
+
+class Action(models.TextChoices):
+    """What the audit trail records."""
+
+    ROLE = "role", "Role"
+    INVITATION = "invitation", "Invitation"
+    TOKEN = "token", "API token"
+    ACCOUNT = "account", "Account"
+    SETTINGS = "settings", "Settings"
+    DELETION = "deletion", "Deletion"
+    EXPORT = "export", "Export"
+    SITE = "site", "Backup or restore"
+
+
+class Channel(models.TextChoices):
+    PAGE = "page"
+    REST = "rest", "REST"
+    ADMIN = "admin"
+    COMMAND = "command"
+
+
+class AuditEntry(models.Model):
+    """Names are copied into it, so that it outlives its project and its user. Only `audit` writes it."""
+
+    key = models.UUIDField(unique=True, default=uuid.uuid4, help_text="So that one that had to wait is stored once.")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="audit_entries")
+    project_slug = models.TextField(blank=True)
+    user = models.TextField(blank=True, help_text="Who did it. For a command, the system account that ran it.")
+    channel = models.CharField(max_length=10, choices=Channel)
+    token = models.TextField(blank=True, help_text="The first characters of the API token that was used.")
+    action = models.CharField(max_length=20, choices=Action)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-at", "-pk"]
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return self.text
