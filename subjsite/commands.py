@@ -12,10 +12,21 @@ from django.db import OperationalError
 from subjsite.database import migrate_if_needed
 from subjsite.errors import Refusal
 from subjsite.jsontext import json_text
+from subjsite.outages import FULL, outage_of
+from subjsite.passwords import without_passwords
 
 
 class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+    }
+    migrates = True
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
@@ -32,12 +43,17 @@ class SiteCommand(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         try:
-            migrate_if_needed()
+            if self.migrates:
+                migrate_if_needed()
             result = self.run(**options)
         except Refusal as refusal:
             raise CommandError(refusal) from None
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from None
+        except (OperationalError, OSError) as error:
+            if outage_of(error) is FULL:
+                raise CommandError(f"{FULL.message} ({str(error).splitlines()[0]})") from None
+            if isinstance(error, OSError):
+                raise
+            raise CommandError(without_passwords(f"The database cannot be used: {error}")) from None
         if options["json"]:
             self.stdout.write(json_text(result))
             return

@@ -2,19 +2,31 @@
 
 import hashlib
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
 import environ
 import platformdirs
 
+from subjsite.addresses import checked_issuer, host_of, origin_of
+from subjsite.errors import Refusal
 from subjsite.home import prepare_home, stored_secret
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
-HOME = prepare_home(env.str("SUBJSITE_HOME", "") or platformdirs.user_data_dir("subjsite"))
+embedded = {"DATABASE_URL": "subjsite.sqlite3", "REDIS_URL": "broker.sqlite3"}
+try:
+    HOME = prepare_home(
+        env.str("SUBJSITE_HOME", "") or platformdirs.user_data_dir("subjsite"),
+        databases=[file for variable, file in embedded.items() if not env.str(variable, "")],
+    )
+    SECRET_KEY = env.str("SUBJSITE_SECRET_KEY", "") or stored_secret(HOME)
+    SITE_URL = origin_of(url) if (url := env.str("SUBJSITE_URL", "")) else ""
+    OIDC_ISSUER = checked_issuer(url) if (url := env.str("SUBJSITE_OIDC_ISSUER", "")) else ""
+except Refusal as refusal:
+    sys.exit(str(refusal))
 
-SECRET_KEY = env.str("SUBJSITE_SECRET_KEY", "") or stored_secret(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SUBJSITE_HOSTS", default=[])]
 
@@ -26,7 +38,7 @@ INSTALLED_APPS = [
     "lexicon",
     "classifiers",
     "subjsite.demo",
-    "django.contrib.admin",
+    "subjsite.accounts.admin_config.AuditedAdmin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -35,6 +47,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -45,6 +59,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "subjsite.middleware.guard",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -64,6 +79,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "subjsite.accounts.adapter.ways_in",
             ],
             "builtins": ["django.contrib.humanize.templatetags.humanize", "subjsite.templatetags.filters"],
         },
@@ -72,8 +88,31 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that no install needs `collectstatic`
 MEDIA_ROOT = HOME / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+STORAGES = {
+    "default": {"BACKEND": "subjsite.jobs.files.Storage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 USE_I18N = False
 TIME_ZONE = "UTC"
+
+# The site's address. Subjsite speaks no TLS itself, so an https address means that a proxy stands before it.
+
+if SITE_URL:
+    ALLOWED_HOSTS.append(host_of(SITE_URL))
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if https := SITE_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = SITE_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600  # under the year that browsers ask before they list a domain for good
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# With none, X-Forwarded-For is ignored, since anyone can send it.
+if not (proxies := env.str("SUBJSITE_PROXIES", "") or str(int(https))).isdecimal():
+    sys.exit(f"SUBJSITE_PROXIES is “{proxies}”. Give the number of proxies that stand before the site.")
+ALLAUTH_TRUSTED_PROXY_COUNT = int(proxies)
 
 # Databases
 
@@ -118,9 +157,39 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_ADAPTER = "subjsite.accounts.adapter.ClosedAdapter"
+# A class may share one address, and a password counts as wrong while it is being checked.
+ACCOUNT_RATE_LIMITS = {
+    "login": "120/m/ip",
+    "login_failed": "20/m/ip,5/5m/key",
+    "change_password": "5/m/user",
+    "signup": "120/m/ip",
+    "wrong_link": "20/m/ip",
+}
+CACHES = {
+    "default": {
+        "BACKEND": "subjsite.cache.FileCache",
+        "LOCATION": str(HOME / "rate-limits"),
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 # Cookies ignore the port, so the usual names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "subjsite_session"
 CSRF_COOKIE_NAME = "subjsite_csrf"
+
+# Single sign-on
+
+OIDC_NAME = env.str("SUBJSITE_OIDC_NAME", "") or host_of(OIDC_ISSUER)
+OIDC_PROVIDER_ID = "oidc"
+oidc_client = {
+    "provider_id": OIDC_PROVIDER_ID,
+    "client_id": env.str("SUBJSITE_OIDC_CLIENT_ID", ""),
+    "secret": env.str("SUBJSITE_OIDC_CLIENT_SECRET", ""),
+    "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+}
+if OIDC_ISSUER and not oidc_client["client_id"]:
+    sys.exit("SUBJSITE_OIDC_ISSUER needs SUBJSITE_OIDC_CLIENT_ID, which the provider gives when you register the site.")
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [oidc_client] if OIDC_ISSUER else []}}
+SOCIALACCOUNT_ADAPTER = "subjsite.accounts.oidc.Adapter"
 
 # REST
 
@@ -170,7 +239,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"outages": {"()": "subjsite.outages.OneLine"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}},
 }

@@ -1,8 +1,12 @@
 from django.contrib import admin
-from django.contrib.auth.decorators import login_not_required, login_required
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.db import connection
-from django.http import HttpRequest, JsonResponse
-from django.urls import include, path
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import include, path, reverse
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
@@ -10,9 +14,18 @@ from subjsite.middleware import POLICY
 
 APPS = ["subjsite.accounts", "subjsite.jobs", "corpora", "lexicon", "classifiers"]
 
-# The admin's own form would be a way round the rate limit on signing in.
-admin.site.login = login_required(admin.site.login)  # type: ignore[method-assign]
-admin.site.login.login_required = True  # type: ignore[attr-defined]
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+    if not request.user.is_staff:
+        raise PermissionDenied("Only whoever runs this site can use its administration.")
+    return redirect("admin:index")
+
+
+# The admin's own forms would be ways round the rate limits on passwords.
+admin.site.login = login_not_required(admin_login)  # type: ignore[method-assign, assignment]
+admin.site.password_change = RedirectView.as_view(pattern_name="account_change_password")  # type: ignore[method-assign, assignment]
 admin.site.site_header = "Subjsite administration"
 
 
@@ -32,6 +45,7 @@ class ApiDocs(SpectacularSwaggerSplitView):
         }
 
 
+handler500 = "subjsite.failures.failure"
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("admin/", admin.site.urls),

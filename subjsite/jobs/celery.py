@@ -28,6 +28,8 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
 )
 presence = ExitStack()
+WORKER_ARGUMENTS = ["--quiet", "worker", "--pool=solo", "--loglevel=warning"]
+WORKER_ARGUMENTS += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
 
 # The models are imported inside the functions, because Celery loads this module before Django is set up.
 
@@ -44,6 +46,7 @@ def run_job(job_id: int) -> None:
 def announce(**_: Any) -> None:
     from subjsite.jobs.heartbeat import beating
     from subjsite.jobs.models import Worker
+    from subjsite.jobs.recovery import worker_gone
     from subjsite.jobs.running import worker_name
 
     def report() -> None:
@@ -52,8 +55,9 @@ def announce(**_: Any) -> None:
             rows, update_conflicts=True, unique_fields=["name", "queue"], update_fields=["seen_at"]
         )
 
+    presence.enter_context(beating(report))  # first, as the rest fails if the database is away
+    worker_gone(worker_name(), killed=True)  # in a restarted container, this worker has the name of the dead one
     report()
-    presence.enter_context(beating(report))
 
 
 @signals.worker_shutdown.connect

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from django.db import Error, connection
+from django.db import connection
 
 from subjsite.jobs.models import HEARTBEAT
 
@@ -21,8 +21,8 @@ def beating(beat: Callable[[], object], every: float = HEARTBEAT.total_seconds()
         while not stop.wait(every):
             try:
                 beat()
-            except Error as error:
-                logger.warning("A heartbeat did not reach the database: %s", error)
+            except Exception:  # were the thread to end, so would the sweep, or a worker's every sign of life
+                logger.exception("A heartbeat or sweep failed")
                 connection.close()
         connection.close()
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from subjsite.accounts.models import Project, User
 from subjsite.errors import Refusal
+from subjsite.jobs.files import discard_unused_files
 from subjsite.jobs.kinds import KINDS, Kind
 from subjsite.jobs.models import Job, State
 
@@ -113,4 +114,7 @@ def tidy_ended_jobs() -> None:
     for job in Job.objects.filter(untidy=True, ended_at__isnull=False):
         if discard := KINDS[job.kind].discard:
             discard(job)
+        discard_unused_files(job)
+        if job.state == State.DONE:
+            drop_upload(job)
         Job.objects.filter(pk=job.pk).update(untidy=False)

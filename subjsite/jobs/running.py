@@ -7,19 +7,23 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from subjsite.errors import Refusal
+from subjsite.jobs.files import noting_files
 from subjsite.jobs.heartbeat import beating
 from subjsite.jobs.kinds import KINDS
 from subjsite.jobs.models import Job, State
 from subjsite.jobs.queueing import Order, dispatch, drop_upload, end_job, tidy_ended_jobs
+from subjsite.jobs.recovery import recover
+from subjsite.outages import FULL, outage_of, require_room
 
 logger = logging.getLogger(__name__)
 REPORT_EVERY = 0.25
@@ -68,6 +72,7 @@ class Run:
     @contextmanager
     def staging(self) -> Iterator[None]:
         """A short transaction for rows that stay hidden until the job finishes."""
+        require_room()
         with transaction.atomic():
             self._update()
             yield
@@ -129,16 +134,37 @@ def execute(job_id: int) -> None:
         return
     job = run.job
     try:
-        with beating(lambda: run.owned.update(seen_at=timezone.now())):
+        with beating(lambda: run.owned.update(seen_at=timezone.now())), noting_files(job):
             KINDS[job.kind].work(run)
-        drop_upload(job)
     except (Waiting, Superseded):
         pass
-    except Refusal as refusal:
-        if end_job(job, State.FAILED, str(refusal), attempt=job.attempt):
-            drop_upload(job)  # the same file would only fail again
     except Exception as error:
+        _persistently(partial(_give_up, run, error), once=job.foreground)
+    tidy_ended_jobs()
+
+
+def _give_up(run: Run, error: Exception) -> None:
+    job, outage = run.job, outage_of(error)
+    if isinstance(error, Refusal):
+        if end_job(job, State.FAILED, str(error), attempt=job.attempt):
+            drop_upload(job)  # the same file would only fail again
+    elif outage and outage is not FULL and not job.foreground:
+        recover(run.owned, cause="The database was away or busy", often="The database was away or busy {} times.")
+    elif outage:
+        end_job(job, State.FAILED, outage.message, attempt=job.attempt)
+    else:
         message = f"An unexpected error stopped this job ({type(error).__name__}: {error}). The server's log has more."
         if end_job(job, State.FAILED, message, attempt=job.attempt):
-            logger.exception("Job %s failed", job.pk)
-    tidy_ended_jobs()
+            logger.error("Job %s failed", job.pk, exc_info=error)
+
+
+def _persistently(write: Callable[[], None], *, once: bool) -> None:
+    """Wait out an outage: a worker has nothing better to do. A command's user is waiting, and is told at `once`."""
+    while True:
+        try:
+            return write()
+        except Error as error:
+            if once or not outage_of(error):
+                raise
+            connection.close()
+            time.sleep(1)

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from django.conf import settings
 from django.db import Error, connection
 
+from subjsite.jobs.celery import WORKER_ARGUMENTS
 from subjsite.jobs.heartbeat import beating
 from subjsite.jobs.models import Queue
-from subjsite.jobs.recovery import sweep, worker_gone
+from subjsite.jobs.recovery import Sweeper, worker_gone
 from subjsite.jobs.running import worker_name
 
 logger = logging.getLogger(__name__)
@@ -36,8 +37,8 @@ class Child:
     def spawn(self) -> None:
         search_path = filter(None, [str(settings.PACKAGE.parent), os.environ.get("PYTHONPATH")])
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", *self.arguments],
-            stdin=subprocess.DEVNULL,
+            [sys.executable, "-P", "-m", "subjsite.jobs.lifeline", *self.arguments],
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL if self.label == "worker" else None,  # Celery's chatter; its log is on stderr
             env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path), "C_FORCE_ROOT": "1"},
         )
@@ -56,15 +57,14 @@ def web_server(host: str, port: int) -> Child:
 
 def workers(count: int) -> list[Child]:
     """`count` workers for long jobs and one for short ones, all yielding to the web server."""
-    celery = ["celery", "--quiet", "-A", "subjsite.jobs.celery", "worker", "--pool=solo", "--loglevel=warning"]
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    celery = ["celery", "-A", "subjsite.jobs.celery", *WORKER_ARGUMENTS]
     queues = [Queue.SHORT, *[Queue.LONG] * count] if count else []
-    return [Child("worker", [*celery, *alone, "-Q", queue], niceness=10) for queue in queues]
+    return [Child("worker", [*celery, "-Q", queue], niceness=10) for queue in queues]
 
 
 def supervise(children: list[Child]) -> None:
     """Keep the children running until this process is interrupted."""
-    with beating(sweep):
+    with beating(Sweeper()):
         while True:
             time.sleep(0.2)
             for child in children:

@@ -21,9 +21,10 @@ ERRORS = {
     "401": "The token is missing, wrong, expired or revoked.",
     "403": "Your role or your token does not allow this.",
     "404": "It does not exist, or you may not see it.",
+    "503": "The database is away or busy. Try again.",
 }
 BODY_ERRORS = {"413": "The body is too large.", "415": "The body's type cannot be read."}
-WRITE_ERRORS = {"409": "It changed after you read it."}
+WRITE_ERRORS = {"409": "It changed after you read it.", "507": "The server's disk is full."}
 
 
 class Schema(AutoSchema):
