@@ -5,9 +5,11 @@ from django.db import transaction
 from classifiers.models import ModelVersion
 from corpora.models import Annotation, Layer
 from corpora.updates import touch_layers
+from subjsite.accounts import audit
+from subjsite.accounts.models import Action
 from subjsite.database import ids_in_batches
 from subjsite.errors import Refusal
-from subjsite.wording import listed
+from subjsite.wording import counted, listed
 
 
 def delete_version(version: ModelVersion) -> None:
@@ -25,3 +27,5 @@ def delete_version(version: ModelVersion) -> None:
     with transaction.atomic():
         Layer.objects.filter(pk__in=layers).delete()
         version.delete()
+        text = f"Deleted the model {name}, with {counted(len(layers), 'layer')} of predictions."
+        audit.record(Action.DELETION, text, project=project)

@@ -11,7 +11,8 @@ from lexicon.clues import Clue
 from lexicon.listings import Listing, Sets, Step
 from lexicon.models import Entry, Lexicon, SetMember
 from lexicon.storing import listings_of, lock, record, write
-from subjsite.accounts.models import Project, User
+from subjsite.accounts import audit
+from subjsite.accounts.models import Action, Project, User
 from subjsite.accounts.projects import clean_name, named
 from subjsite.errors import Refusal
 from subjsite.wording import counted
@@ -47,9 +48,12 @@ def copy_lexicon(lexicon: Lexicon, *, author: User | None, name: str) -> Lexicon
     return copy
 
 
+@transaction.atomic
 def delete_lexicon(lexicon: Lexicon) -> None:
     if lexicon.is_default:
         raise Refusal("This is the project's default lexicon. Make another the default first.")
+    entries = counted(lexicon.entries.count(), "entry", "entries")
+    audit.record(Action.DELETION, f"Deleted the lexicon “{lexicon}”, with {entries}.", project=lexicon.project)
     lexicon.delete()
 
 

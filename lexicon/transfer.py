@@ -13,6 +13,7 @@ from lexicon.lexicons import add_listings, entries_of
 from lexicon.listings import Member
 from lexicon.models import Lexicon
 from lexicon.storing import listings_of
+from subjsite.accounts import audit
 from subjsite.accounts.projects import clean_name, named
 from subjsite.jobs.kinds import job_kind
 from subjsite.jobs.models import Queue
@@ -68,4 +69,6 @@ def export_lexicon(
     if filters.get("set"):
         named(sets_of(lexicon, blind), filters["set"], field="set")
     listings = listings_of(entries_of(lexicon, blind=blind, **filters).prefetch_related(None), blind=blind).values()
+    entries = counted(len(listings), "entry", "entries")
+    audit.record_export(f"Exported {entries} of the lexicon “{lexicon}” as {format}.", project=lexicon.project)
     return FORMATS[format].write(sorted(listings, key=lambda listing: listing.clue)), len(listings)

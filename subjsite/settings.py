@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "lexicon",
     "classifiers",
     "subjsite.demo",
+    "subjsite.archives",
     "subjsite.accounts.admin_config.AuditedAdmin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -120,6 +121,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "subjsite.sqlite3")}
 if database_url := env.str("DATABASE_URL", ""):
     database = env.db_url_config(database_url)
+if "ENGINE" not in database:
+    sys.exit("DATABASE_URL names no kind of database. Write it as postgres://user:password@host/name.")
 if database["ENGINE"].endswith("sqlite3"):
     # Concurrent writers need all of WAL, IMMEDIATE and a timeout. FULL keeps an acknowledged save through a power cut.
     database["OPTIONS"] = {

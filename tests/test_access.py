@@ -121,6 +121,8 @@ def outcome(answer):
 def expected(who, least):
     if least == "anyone":
         return {"allowed"}
+    if least == "owner" and who != "nobody":
+        return {403}
     if who in ("nobody", "outsider"):
         return {"sign in" if who == "nobody" else "allowed" if least == "user" else 404}
     if least.startswith("unblinded"):  # any member but a blind annotator, or with "-role" from that role up

@@ -13,8 +13,11 @@ from corpora.selection import MAX_BATCH
 from corpora.signals import documents_changed
 from corpora.storing import index_facets
 from corpora.updates import touch_documents
-from subjsite.database import batched, delete_in_batches
+from subjsite.accounts import audit
+from subjsite.accounts.models import Action
+from subjsite.database import batched
 from subjsite.errors import Refusal
+from subjsite.wording import counted, listed
 
 PURGE_BATCH = 50
 
@@ -51,34 +54,51 @@ def delete_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
 
     They leave the index of facets, so that no filter offers a value which only they have.
     """
-    deleted, now = 0, timezone.now()
+    names: list[str] = []
+    now = timezone.now()
     for ids in batched(list(documents), MAX_BATCH):
-        ids = list(corpus.documents.shown().filter(pk__in=ids).values_list("pk", flat=True))
-        deleted += Document.objects.filter(pk__in=ids).update(deleted_at=now)
+        shown = dict(corpus.documents.shown().filter(pk__in=ids).order_by("pk").values_list("pk", "name"))
+        ids = list(shown)
+        names += shown.values()
+        Document.objects.filter(pk__in=ids).update(deleted_at=now)
         Facet.objects.filter(document__in=ids).delete()
         touch_documents(Document.objects.filter(pk__in=ids))
     documents_changed.send(Corpus, corpus=corpus.pk)
-    return deleted
+    _record(corpus, "Moved to the bin", names)
+    return len(names)
 
 
 @transaction.atomic
 def restore_documents(*, corpus: Corpus, documents: Iterable[int]) -> int:
-    restored = 0
+    names: list[str] = []
     for ids in batched(list(documents), MAX_BATCH):
         binned = corpus.documents.binned().filter(pk__in=ids).select_for_update(no_key=True)
-        rows = list(binned.only("corpus", "metadata", "subsets"))
+        rows = list(binned.only("corpus", "name", "metadata", "subsets"))
         index_facets(rows)
         back = Document.objects.filter(pk__in=[row.pk for row in rows])
-        restored += back.update(deleted_at=None)
+        back.update(deleted_at=None)
+        names += (row.name for row in rows)
         touch_documents(back)
     documents_changed.send(Corpus, corpus=corpus.pk)
-    return restored
+    _record(corpus, "Restored from the bin", names)
+    return len(names)
 
 
 def empty_bin(*, corpus: Corpus) -> int:
     """Delete the bin's documents for good, with their annotations, history and comments."""
     if corpus.project.jobs.active().exists():
         raise Refusal("A job may still be reading these documents. Wait for the project's jobs, or cancel them.")
-    count = corpus.documents.binned().count()
-    delete_in_batches(corpus.documents.binned(), PURGE_BATCH)
-    return count
+    binned = corpus.documents.binned()
+    names = dict(binned.order_by("pk").values_list("pk", "name"))
+    for number, ids in enumerate(batched(names, PURGE_BATCH)):
+        with transaction.atomic():  # short, so that annotators' saves get their turn
+            if number == 0:
+                _record(corpus, "Deleted for good", list(names.values()))
+            binned.filter(pk__in=ids).only("pk").delete()
+    return len(names)
+
+
+def _record(corpus: Corpus, done: str, names: list[str]) -> None:
+    if names:
+        text = f"{done}: {counted(len(names), 'document')} of the corpus “{corpus.name}” ({listed(names, 20)})."
+        audit.record(Action.DELETION, text, project=corpus.project)

@@ -66,7 +66,7 @@ def _download(name: str) -> URLPattern:
         def get(self, request: Request, pk: int) -> StreamingHttpResponse:
             export = self.export(pk, ExportFilter, format=name)
             return StreamingHttpResponse(
-                export.chunks(),
+                export.hand_out(),
                 content_type=media_type + "; charset=utf-8" * is_text,
                 headers={"Content-Disposition": content_disposition_header(True, export.file_name)},
             )

@@ -14,11 +14,12 @@ from corpora.formats.report import Report
 from corpora.models import Annotation, Corpus, Document, Layer, ProjectScheme
 from corpora.records import LABEL_TYPES, Record
 from corpora.selection import filtered
+from subjsite.accounts import audit
 from subjsite.accounts.models import User
 from subjsite.accounts.projects import named
 from subjsite.errors import Refusal
 from subjsite.jsontext import dump_json
-from subjsite.wording import listed
+from subjsite.wording import counted, listed
 
 THINNED = "Layers written as unfinished, as some of a document's expressions are of other types"
 
@@ -55,6 +56,15 @@ class Export:
     @property
     def file_name(self) -> str:
         return self.corpus.name + self.format.suffix
+
+    def hand_out(self) -> Iterator[bytes]:
+        """The chunks, for a file that leaves the site."""
+        layers = listed((layer.name for layer in self.layers), 20) or "none"
+        chosen = f"{counted(self.selected.count(), 'document')} of the corpus “{self.corpus.name}”"
+        types = f" Types: {listed(sorted(self.types))}." if self.types else ""
+        text = f"Exported {chosen} as {self.format.title}. Layers: {layers}.{types}"
+        audit.record_export(text, project=self.corpus.project)
+        return self.chunks()
 
     def chunks(self) -> Iterator[bytes]:
         if self.format.write is None:

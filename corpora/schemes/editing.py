@@ -16,7 +16,8 @@ from corpora.schemes import edits as scheme_edits
 from corpora.schemes.built_in import BUILT_IN
 from corpora.schemes.carrying import BATCH, carry, governed, past_states, states
 from corpora.schemes.parts import Part, carried, clashes, parts_used
-from subjsite.accounts.models import Project
+from subjsite.accounts import audit
+from subjsite.accounts.models import Action, Project
 from subjsite.accounts.projects import clean_name
 from subjsite.database import batched
 from subjsite.errors import Conflict, Refusal
@@ -72,6 +73,7 @@ def merge_part(*, project: Project, part: Part, into: str, prefer: str = "") -> 
         scheme_edits.merge(scheme, part, into)
         if part.level == "attribute" and not prefer:
             _check_clashes(project, part, target)
+        audit.record(Action.DELETION, f"Merged the scheme's {part.level} “{part}” into “{into}”.", project=project)
         return carry(project, part.type, partial(carried, old=part, new=target, old_wins=prefer == part.name))
 
 
@@ -82,6 +84,8 @@ def delete_part(*, project: Project, part: Part, affected: int = 0) -> int:
         if (count := Uses(project, part.type).of(part)) != affected:
             message = f"Deleting {part} would affect {counted(count, 'annotation')}. Confirm that number to go on."
             raise Conflict(message, current={"affected": count})
+        text = f"Deleted the scheme's {part.level} “{part}”, which {counted(count, 'annotation')} used."
+        audit.record(Action.DELETION, text, project=project)
         return carry(project, part.type, partial(carried, old=part, new=None))
 
 
@@ -97,6 +101,7 @@ def switch_scheme(*, project: Project, built_in: str) -> None:
                 "changed. Merge or delete the types, attributes and values that it lacks first.",
                 field="built_in",
             )
+        audit.record(Action.DELETION, f"Replaced the scheme with the built-in “{built_in}”.", project=project)
 
 
 def _fits(scheme: Scheme, state: dict[str, Any]) -> bool:

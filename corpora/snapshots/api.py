@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.models import Corpus, Snapshot
-from corpora.snapshots.freezing import PSEUDONYMS_HELP, delete_snapshot, snapshot_order
+from corpora.snapshots.freezing import PSEUDONYMS_HELP, delete_snapshot, export_snapshot, snapshot_order
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
 from subjsite.accounts.projects import MAX_NAME
@@ -78,7 +78,7 @@ class Download(Endpoint):
         """The zip, whose bytes never change."""
         snapshot = fetch(self.user, Snapshot, pk=pk)
         return FileResponse(
-            snapshot.open(),
+            export_snapshot(snapshot),
             as_attachment=True,
             filename=f"{snapshot.name}.zip",
             content_type="application/zip",

@@ -17,7 +17,8 @@ from corpora.snapshots.packing import card_of, checksum, pack, pretty
 from corpora.snapshots.progress import reported
 from corpora.snapshots.pseudonyms import Disguise, credited_in
 from corpora.snapshots.reading import disguise_for, one_moment, setting_of
-from subjsite.accounts.models import Project
+from subjsite.accounts import audit
+from subjsite.accounts.models import Action, Project
 from subjsite.accounts.projects import clean_name
 from subjsite.errors import Refusal
 from subjsite.jobs.kinds import job_kind
@@ -40,11 +41,18 @@ def snapshot_order(corpus: Corpus, *, name: str, pseudonyms: bool = False) -> Or
     return Order(freeze, f"Freeze {corpus.name} as {name}", params)
 
 
+def export_snapshot(snapshot: Snapshot) -> File:
+    file = snapshot.open()
+    audit.record_export(f"Exported the snapshot “{snapshot}”.", project=snapshot.project)
+    return file
+
+
 def delete_snapshot(snapshot: Snapshot) -> None:
     """The name and the checksum stay, and all that tells of the contents goes."""
     with transaction.atomic():
         gone = {"deleted_at": timezone.now(), "file": "", "pseudonyms": [], "card": "", "readme": ""}
-        Snapshot.objects.kept().filter(pk=snapshot.pk).update(**gone)
+        if Snapshot.objects.kept().filter(pk=snapshot.pk).update(**gone):
+            audit.record(Action.DELETION, f"Deleted the snapshot “{snapshot}”.", project=snapshot.project)
         transaction.on_commit(lambda: default_storage.delete(str(snapshot.file.name)))
 
 

@@ -12,12 +12,14 @@ from corpora.editing.bulk_labelling import MAX_SPANS, label_spans
 from corpora.records import SPLITS
 from lexicon.clues import POLARITIES, STRENGTHS, TAGS
 from lexicon.concordance.searching import KINDS, MAX_DOWNLOAD, MAX_HITS, SORTS, Hit, Query, search
+from subjsite.accounts import audit
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Role
 from subjsite.database import MAX_ID
 from subjsite.jsontext import json_text
 from subjsite.rest.views import Endpoint
 from subjsite.spreadsheets import as_csv
+from subjsite.wording import counted
 
 
 def _text(help_text: str) -> serializers.CharField:
@@ -99,7 +101,9 @@ class Download(Endpoint):
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The hits as CSV. If there are too many, the file's name says that it holds only the first."""
         query = Query(**self.query(ConcordanceFilter))
-        found = search(fetch_project(self.user, slug), self.user, query, limit=MAX_DOWNLOAD)
+        project = fetch_project(self.user, slug)
+        found = search(project, self.user, query, limit=MAX_DOWNLOAD)
+        audit.record_export(f"Exported {counted(len(found.hits), 'hit')} of the concordance.", project=project)
         rows = ((*hit[:-1], json_text(hit.attributes) if hit.attributes else "") for hit in found.hits)
         name = f"concordance-first-{MAX_DOWNLOAD}.csv" if found.capped else "concordance.csv"
         return HttpResponse(

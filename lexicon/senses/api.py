@@ -12,7 +12,7 @@ from corpora.agreement.measuring import fetch_measurable
 from corpora.models import Corpus
 from lexicon.senses import serializers
 from lexicon.senses.census import add_tagged_senses, collapsed_counts
-from lexicon.senses.exchange import label_rows, sense_import_order
+from lexicon.senses.exchange import export_labels, sense_import_order
 from lexicon.senses.names import Name
 from lexicon.senses.resources import resource_order
 from lexicon.senses.showing import give_label, senses_of, word_rows
@@ -56,7 +56,7 @@ class Download(Endpoint):
         project, query = fetch_project(self.user, slug), self.query(serializers.SenseExportFilter)
         self.refuse_unknown_filters()
         return HttpResponse(
-            as_csv(label_rows(project, self.user, **query)),
+            as_csv(export_labels(project, self.user, **query)),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, "sense-labels.csv")},
         )

@@ -13,6 +13,7 @@ from lexicon.models import Judgement
 from lexicon.senses.labelling import labels_in, on_senses, store_senses
 from lexicon.senses.names import Name, starter_senses
 from lexicon.senses.table import MAX_RATER, MODEL_LABELLED, Line, read_labels
+from subjsite.accounts import audit
 from subjsite.accounts.models import Project, User
 from subjsite.database import batched
 from subjsite.errors import Refusal
@@ -100,6 +101,12 @@ def _given(project: Project, lines: list[Line], default: str, file_name: str) ->
         if (first := given.setdefault((line.name, rater), line)).label != line.label:
             raise Refusal(f"{where}: Line {first.number} gives {line.name.key} another label by {name}. Keep one.")
     return given
+
+
+def export_labels(project: Project, user: User | None = None, *, settled: bool = False) -> Sequence[tuple[str, ...]]:
+    rows = label_rows(project, user, settled=settled)
+    audit.record_export(f"Exported {counted(len(rows) - 1, 'sense label')}.", project=project)
+    return rows
 
 
 def label_rows(project: Project, user: User | None = None, *, settled: bool = False) -> Sequence[tuple[str, ...]]:

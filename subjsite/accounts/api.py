@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from subjsite.accounts import member_api, token_api
+from subjsite.accounts import audit_api, member_api, token_api
 from subjsite.accounts.access import fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.accounts.projects import change_project, create_project, delete_project
@@ -68,4 +68,5 @@ urlpatterns = [
     path("projects/<str:slug>/", OneProject.as_view()),
     *member_api.urlpatterns,
     *token_api.urlpatterns,
+    *audit_api.urlpatterns,
 ]

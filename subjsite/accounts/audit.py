@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from subjsite.accounts.audit_backlog import store_soon
 from subjsite.accounts.models import Action, AuditEntry, Channel, Project, User
 
+SHOWN_KEY = 8  # as many characters of a token as the account page shows
+
 View = Callable[[HttpRequest], HttpResponse]
 
 _request: ContextVar[HttpRequest | None] = ContextVar("request", default=None)
@@ -20,7 +22,7 @@ def record(action: Action, text: str, *, project: Project | None = None, user: U
 
 
 def record_export(text: str, *, project: Project | None = None, action: Action = Action.EXPORT) -> None:
-    """For what only reads, which a busy database or a full disk must not stop. Call it outside any transaction."""
+    """For what hands something out and stores nothing, so that neither a busy database nor a full disk stops it."""
     store_soon(_entry(action, text, project, None))
 
 
@@ -46,7 +48,7 @@ def _entry(action: Action, text: str, project: Project | None, user: User | None
         entry.channel = {"api": Channel.REST, "admin": Channel.ADMIN}.get(area, Channel.PAGE)
         entry.user = (user or request.user).get_username()
         # DRF puts the user and the token that it finds on Django's own request.
-        entry.token = getattr(getattr(request, "auth", None), "token_key", "")
+        entry.token = getattr(getattr(request, "auth", None), "token_key", "")[:SHOWN_KEY]
     else:
         entry.channel, entry.user = Channel.COMMAND, _system_account()
     return entry

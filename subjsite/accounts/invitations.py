@@ -10,29 +10,39 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from subjsite.accounts.members import create_user, lock_members
-from subjsite.accounts.models import Invitation, Membership, Project, User, at_least
+from subjsite.accounts import audit
+from subjsite.accounts.members import create_user, give_role, lock_members
+from subjsite.accounts.models import Action, Invitation, Membership, Project, User, at_least
 from subjsite.errors import Refusal
+from subjsite.wording import counted
 
 DAYS, MAX_DAYS = 7, 90
 SPENT = "This invitation has been used, was revoked or has expired. Ask a manager of the project for a new one."
 
 
+@transaction.atomic
 def invite(*, project: Project, author: User, role: str, note: str = "", days: int = DAYS) -> tuple[Invitation, str]:
     """Returns the invitation and the path of its link. Only a hash is stored, so the link cannot be shown again."""
     secret = secrets.token_urlsafe(24)
     invitation = project.invitations.create(
         digest=_digest(secret), role=role, note=note, created_by=author, expires_at=timezone.now() + timedelta(days)
     )
+    audit.record(Action.INVITATION, f"Made {_title(invitation)}, valid for {counted(days, 'day')}.", project=project)
     return invitation, reverse("join", args=[secret])
 
 
+@transaction.atomic
 def revoke_invitation(invitation: Invitation) -> None:
-    invitation.delete()
+    if Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        audit.record(Action.INVITATION, f"Revoked {_title(invitation)}.", project=invitation.project)
 
 
 def invitation_for(secret: str) -> Invitation:
-    if found := Invitation.objects.pending().select_related("project").filter(digest=_digest(secret)).first():
+    return pending_invitation(digest=_digest(secret))
+
+
+def pending_invitation(**lookup: object) -> Invitation:
+    if found := Invitation.objects.pending().select_related("project").filter(**lookup).first():
         return found
     raise Refusal(SPENT, field="secret")
 
@@ -45,7 +55,8 @@ def accept_invitation(*, invitation: Invitation, user: User) -> Membership:
         return held
     if not Invitation.objects.pending().filter(pk=invitation.pk).delete()[0]:
         raise Refusal(SPENT, field="secret")
-    return memberships.update_or_create(project=invitation.project, user=user, defaults={"role": invitation.role})[0]
+    how = f"by invitation {invitation.pk} from {invitation.created_by}"
+    return give_role(invitation.project, user, invitation.role, actor=user, how=how)
 
 
 @transaction.atomic
@@ -55,6 +66,10 @@ def accept_as_newcomer(*, invitation: Invitation, username: str, password: str) 
     except ValidationError as error:
         raise Refusal(" ".join(error.messages), field="password") from None
     return accept_invitation(invitation=invitation, user=create_user(username, password))
+
+
+def _title(invitation: Invitation) -> str:
+    return f"invitation {invitation.pk} as {invitation.role}" + (f" for “{invitation.note}”" if invitation.note else "")
 
 
 def _digest(secret: str) -> str:

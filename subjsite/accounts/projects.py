@@ -8,7 +8,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import Model, QuerySet
 from django.utils.text import slugify
 
-from subjsite.accounts.models import BuiltInScheme, Project, Role, User
+from subjsite.accounts import audit
+from subjsite.accounts.members import give_role
+from subjsite.accounts.models import Action, BuiltInScheme, Project, Role, User
 from subjsite.errors import Refusal
 from subjsite.wording import listed
 
@@ -38,21 +40,30 @@ def create_project(*, name: str, description: str = "", first_scheme: str = "", 
                 slug=slug, name=name, description=description, first_scheme=first_scheme or BuiltInScheme.MPQA
             )
             if manager:
-                project.memberships.create(user=manager, role=Role.MANAGER)
+                give_role(project, manager, Role.MANAGER, how="on creating the project")
     except IntegrityError:
         raise Refusal(f"The address “{slug}” is taken by another project. Choose another name.", field="name") from None
     return project
 
 
+@transaction.atomic
 def change_project(project: Project, **changes: Any) -> Project:
     """Change its name, description or blindness. The slug stays, so that links and scripts go on working."""
+    if changes.get("blind", project.blind) != project.blind:
+        record_blindness(project, changes["blind"])
     for field, value in changes.items():
         setattr(project, field, clean_name(value) if field == "name" else value)
     project.save(update_fields=list(changes))
     return project
 
 
+def record_blindness(project: Project, blind: bool) -> None:
+    audit.record(Action.SETTINGS, f"Turned blindness {'on' if blind else 'off'}.", project=project)
+
+
+@transaction.atomic
 def delete_project(project: Project) -> None:
+    audit.record(Action.DELETION, f"Deleted the project “{project}”.", project=project)
     project.delete()
 
 
@@ -73,7 +84,7 @@ def project_to_write(name: str) -> Iterator[Project]:
     except BaseException:
         # Another command may have started to use it meanwhile.
         if not existing and project.jobs.filter(parent=None).count() <= 1 and not project.memberships.exists():
-            delete_project(project)
+            project.delete()
         raise
 
 

@@ -2,9 +2,10 @@
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
-from django.urls import reverse
+from django.db import transaction
 
-from subjsite.accounts.models import User
+from subjsite.accounts import audit
+from subjsite.accounts.models import Action, User
 
 
 class SignInTokens(PasswordResetTokenGenerator):
@@ -21,7 +22,9 @@ tokens = SignInTokens()
 
 
 def sign_in_path(user: User) -> str:
-    return reverse("sign-in-link", args=[user.pk, tokens.make_token(user)])
+    audit.record_export(f"Made a sign-in link for {user}.", action=Action.ACCOUNT)
+    # `reverse` would import every view, which doubles the time that a command takes.
+    return f"/sign-in/{user.pk}/{tokens.make_token(user)}/"
 
 
 def site_owner() -> User:
@@ -32,4 +35,6 @@ def site_owner() -> User:
     name = "owner"
     while User.objects.filter(username__iexact=name).exists():
         name = f"site-{name}"
-    return User.objects.create_superuser(name, email="", password=None)
+    with transaction.atomic():
+        audit.record(Action.ACCOUNT, f"Made the site's owner, {name}.")
+        return User.objects.create_superuser(name, email="", password=None)

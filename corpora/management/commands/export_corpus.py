@@ -35,5 +35,5 @@ class Command(SiteCommand):
         export = Export(
             corpus, documents, layers, format=options["format"], layer=options["layer"], types=options["type"]
         )
-        write_output(output, export.chunks())
+        write_output(output, export.hand_out())
         return export.outcome() | {"summary": f"Wrote {counted(export.documents, 'document')} to {output}."}

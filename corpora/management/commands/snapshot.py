@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from corpora.commands import corpus_at
-from corpora.snapshots.freezing import PSEUDONYMS_HELP, snapshot_order
+from corpora.snapshots.freezing import PSEUDONYMS_HELP, export_snapshot, snapshot_order
 from subjsite.accounts.projects import named, project_named, split_address
 from subjsite.commands import SiteCommand, write_output
 from subjsite.errors import Refusal
@@ -12,7 +12,7 @@ from subjsite.jobs.foreground import run_now
 
 
 class Command(SiteCommand):
-    help = "Freeze a corpus under a name, or write out a snapshot that exists."
+    help = "Freeze a corpus under a name, or write out a snapshot."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("address", metavar="PROJECT/CORPUS", help="or PROJECT/SNAPSHOT, without a name")
@@ -34,7 +34,7 @@ class Command(SiteCommand):
         lines = [made["summary"]] if made else []
         if output:
             try:
-                with snapshot.open() as source:
+                with export_snapshot(snapshot) as source:
                     write_output(output, source.chunks())
             except Refusal as refusal:
                 again = f"The snapshot is kept: write it with “snapshot {project.slug}/{snapshot} --output PATH”."

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from lexicon.senses.exchange import label_rows
+from lexicon.senses.exchange import export_labels
 from subjsite.accounts.projects import project_named
 from subjsite.commands import SiteCommand, write_output
 from subjsite.spreadsheets import csv_chunks
@@ -19,6 +19,6 @@ class Command(SiteCommand):
         parser.add_argument("--settled", action="store_true", help="one label a sense, the model-labelled ones too")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        rows = label_rows(project_named(options["project"]), settled=options["settled"])
+        rows = export_labels(project_named(options["project"]), settled=options["settled"])
         write_output(options["output"], csv_chunks(rows))
         return {"labels": len(rows) - 1, "summary": f"Wrote {counted(len(rows) - 1, 'label')} to {options['output']}."}
