@@ -1,5 +1,6 @@
 """The pages for a project's members and invitations."""
 
+from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_POST
 from subjsite.accounts import invitations
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.forms import InvitationForm, NewcomerForm, RoleForm
+from subjsite.accounts.limits import count_wrong_link, limit_wrong_links
 from subjsite.accounts.members import change_role, members_of, remove_member
 from subjsite.accounts.models import Invitation, Membership, Project, Role, User
 from subjsite.errors import Refusal
@@ -72,24 +74,28 @@ def revoke(request: SignedIn, pk: int) -> HttpResponse:
 @login_not_required
 @never_cache
 @sensitive_post_parameters()
+@rate_limit(action="signup")
+@limit_wrong_links
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Only a POST uses the link up, because mail and chat programs open links to preview them."""
     try:
         invitation = invitations.invitation_for(secret)
         if request.method == "POST" and isinstance(request.user, User):
-            return redirect(_welcome(request, invitations.accept_invitation(invitation=invitation, user=request.user)))
+            return redirect(welcome(request, invitations.accept_invitation(invitation=invitation, user=request.user)))
     except Refusal as refusal:
+        count_wrong_link(request)
         return render(request, "accounts/join.html", {"refusal": refusal}, status=404)
 
     def enrol(username: str, password: str, again: str) -> Project:
         member = invitations.accept_as_newcomer(invitation=invitation, username=username, password=password)
         login(request, member.user)
-        return _welcome(request, member)
+        return welcome(request, member)
 
     form = bound(NewcomerForm, request)
-    return submit(form, enrol) or render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+    context = {"invitation": invitation, "secret": secret, "form": form}
+    return submit(form, enrol) or render(request, "accounts/join.html", context)
 
 
-def _welcome(request: HttpRequest, member: Membership) -> Project:
+def welcome(request: HttpRequest, member: Membership) -> Project:
     messages.success(request, f"You have the {member.role} role in {member.project}.")
     return member.project

@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from django.conf import settings
 from django.db import Error, connection
 
-from subjsite.jobs.celery import WORKER_ARGUMENTS
 from subjsite.jobs.heartbeat import beating
 from subjsite.jobs.models import Queue
 from subjsite.jobs.recovery import Sweeper, worker_gone
@@ -57,6 +56,8 @@ def web_server(host: str, port: int) -> Child:
 
 def workers(count: int) -> list[Child]:
     """`count` workers for long jobs and one for short ones, all yielding to the web server."""
+    from subjsite.jobs.celery import WORKER_ARGUMENTS  # slow, and `subjsite --help` imports this module
+
     celery = ["celery", "-A", "subjsite.jobs.celery", *WORKER_ARGUMENTS]
     queues = [Queue.SHORT, *[Queue.LONG] * count] if count else []
     return [Child("worker", [*celery, "-Q", queue], niceness=10) for queue in queues]

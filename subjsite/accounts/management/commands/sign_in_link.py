@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandParser
 
 from subjsite.accounts.models import User
@@ -13,7 +14,8 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("user", metavar="USER", nargs="?", help="default: the site's owner")
-        parser.add_argument("--url", default="http://127.0.0.1:8000", help="the site's address (default: %(default)s)")
+        url = settings.SITE_URL or "http://127.0.0.1:8000"
+        parser.add_argument("--url", default=url, help="the site's address (default: %(default)s)")
 
     def run(self, **options: Any) -> dict[str, Any]:
         name = options["user"]
