@@ -9,6 +9,7 @@ from orjson import loads
 
 from corpora.models import Annotation, Layer
 from corpora.records import Draft
+from subjsite.jsontext import canonical_json
 
 # The JSON columns as their text, which orjson reads or passes on much faster than Django would parse it.
 RAW_JSON = [Cast(column, TextField()) for column in ("attributes", "fragments", "links")]
@@ -21,7 +22,6 @@ def drafts_of(rows: QuerySet[Annotation], layers: Mapping[int, Layer]) -> dict[i
         "document", "layer", "pk", "type", "start", "end", *RAW_JSON
     ):
         if layer in layers:
-            drafts[document].append(
-                Draft(kind, start, end, loads(attributes), loads(fragments), loads(links), layers[layer].name, pk)
-            )
+            parts = loads(canonical_json(attributes)), loads(fragments), loads(canonical_json(links))
+            drafts[document].append(Draft(kind, start, end, *parts, layers[layer].name, pk))
     return drafts

@@ -1,6 +1,9 @@
 """JSON as the site reads and writes it."""
 
+import json
 import re
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -8,6 +11,7 @@ import orjson
 from subjsite.errors import Refusal
 
 ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
+ODD_NUMBER = re.compile(r"\de\+?\d|-0\.0\b")
 
 
 def load_json(source: bytes | str) -> Any:
@@ -31,3 +35,18 @@ def dump_json(value: Any) -> bytes:
 
 def json_text(value: Any) -> str:
     return dump_json(value).decode()
+
+
+@lru_cache(maxsize=2000)  # most annotations' attributes have been seen before
+def canonical_json(stored: str) -> str:
+    """The same text whichever database stored it. PostgreSQL reorders keys, adds spaces and respells some numbers."""
+    text = orjson.dumps(orjson.loads(stored), option=orjson.OPT_SORT_KEYS).decode()
+    if ODD_NUMBER.search(text):
+        value = json.loads(stored, parse_float=_as_postgresql_has_it, parse_int=orjson.Fragment)
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
+    return text
+
+
+def _as_postgresql_has_it(number: str) -> float | orjson.Fragment:
+    """It writes 1e20 out in full, and has no negative zero."""
+    return orjson.Fragment(str(int(Decimal(number)))) if abs(float(number)) >= 1e16 else float(number) + 0.0

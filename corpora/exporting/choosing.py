@@ -1,8 +1,10 @@
 """The annotations that an export writes: the reference ones, or those of named layers."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from corpora.analysis import parses_of
 from corpora.drafts import drafts_of
@@ -11,6 +13,7 @@ from corpora.formats.report import Report
 from corpora.models import Annotation, Completion, Document, Layer
 from corpora.records import GOLD, SENSE, SENTENCE, Draft, LayerState, Record, Span, trimmed
 from corpora.reference import NO_SUBJECTIVITY, Reference
+from subjsite.jsontext import canonical_json
 
 REFERENCE = "reference"
 
@@ -29,7 +32,7 @@ class Chooser:
 
     def records(self, documents: list[Document]) -> list[Record]:
         records = {
-            d.pk: Record(d.name, d.text, d.metadata, d.split, d.subsets, _sentences(d.sentences)) for d in documents
+            d.pk: Record(d.name, d.text, _metadata(d), d.split, d.subsets, _sentences(d.sentences)) for d in documents
         }
         (self._add_reference if self.resolve else self._add_layers)(documents, records)
         if self.format.derives:
@@ -108,6 +111,10 @@ def _together(text: str, labels: list[Draft | None], others: dict[Span, list[Dra
             label
         ]
     return by_span
+
+
+def _metadata(document: Document) -> dict[str, Any]:
+    return json.loads(canonical_json(json.dumps(document.metadata)))
 
 
 def _sentences(stored: list[list[int]] | None) -> list[tuple[int, int]] | None:

@@ -11,7 +11,7 @@ from orjson import Fragment
 from corpora.drafts import RAW_JSON
 from corpora.exporting.batches import document_batches
 from corpora.models import Annotation, Completion, Document, Layer, Showing
-from subjsite.jsontext import dump_json
+from subjsite.jsontext import canonical_json, dump_json
 
 
 def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[dict[str, Any]]:
@@ -33,9 +33,9 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
                     "type": kind,
                     "start": start,
                     "end": end,
-                    "attributes": Fragment(attributes),
-                    "fragments": Fragment(fragments),
-                    "links": Fragment(links),
+                    "attributes": Fragment(canonical_json(attributes)),
+                    "fragments": Fragment(canonical_json(fragments)),
+                    "links": Fragment(canonical_json(links)),
                     "revision": revision,
                 }
             )
@@ -55,8 +55,7 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
         {
             "name": document.name,
             "text": document.text,
-            # PostgreSQL gives 1e20 back as a whole number, too large for orjson to write.
-            "metadata": Fragment(json.dumps(document.metadata, ensure_ascii=False, separators=(",", ":"))),
+            "metadata": Fragment(canonical_json(json.dumps(document.metadata))),
             "split": document.split or None,
             "subsets": document.subsets,
             "sentences": document.sentences or [],
