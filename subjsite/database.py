@@ -1,5 +1,6 @@
 """Bulk reads and writes, on SQLite and PostgreSQL alike."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -9,6 +10,8 @@ from django.core.management import call_command
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+from subjsite.safety_copies import copy_database
 
 T = TypeVar("T")
 MAX_ID = 2**62  # larger numbers overflow the databases' integers
@@ -57,4 +60,7 @@ def migrate_if_needed() -> None:
     with FileLock(settings.HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and (applied := executor.loader.applied_migrations):
+                copy = copy_database(connection.connection, migrations=len(applied))
+                print(f"Migrating the database. A copy from before is in {copy}.", file=sys.stderr)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
