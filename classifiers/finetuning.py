@@ -31,6 +31,10 @@ from subjsite.wording import listed
 MAX_EPOCHS, FOLDS = 100, 5
 EPOCHS = f"{FEWEST_EPOCHS}, or up to {MOST_EPOCHS} for a small corpus"
 NEEDED = ("torch", "transformers", "onnxscript")
+INSTALL = (
+    "If pip installed Subjsite, install it again with the extra `finetuned`. "
+    "Else run this in its folder: .venv/bin/pip install -r requirements-finetuned.txt"
+)
 HELP = {
     "encoder": f"the model on Hugging Face that the method finetuned starts from; default: {encoders.DEFAULT_ENCODER}",
     "epochs": f"how often the method finetuned reads the documents; default: {EPOCHS}",
@@ -93,10 +97,7 @@ def _shared(run: Run, reference: Reference, documents: QuerySet[Document], learn
 def _tuned(run: Run, reference: Reference, documents: QuerySet[Document], learner: FineTuned, new: Trained) -> Trained:
     params = run.params
     if not all(map(find_spec, NEEDED)):
-        raise Refusal(
-            "Fine-tuning needs PyTorch, which is not installed on the machine that runs the jobs. In Subjsite's folder "
-            "there, run: .venv/bin/pip install -r requirements-finetuned.txt"
-        )
+        raise Refusal(f"Fine-tuning needs PyTorch, which is not installed on the machine that runs the jobs. {INSTALL}")
     sheets = _labelled_sheets(run, reference, documents, learner, new.seen)
     check_enough(sheets, learner.task, reference)
     folds = folds_of(sheets, FOLDS, seed=learner.seed) if params["holdout"] else []

@@ -1,21 +1,24 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
-
-from corpora.text.download import encoder_folder, parser_folder
+from corpora.text.download import DOWNLOADS
+from subjsite.commands import SiteCommand
 from subjsite.errors import Refusal
 
 
-class Command(BaseCommand):
-    help = "Fetch the parser and the encoder now, instead of when a job first needs them."
-    requires_system_checks: list[str] = []
+class Command(SiteCommand):
+    help = "Fetch the parser and the encoder. Otherwise the first job that needs one fetches it."
+    migrates = False
 
-    def handle(self, **options: Any) -> None:
-        failures = []
-        for model, folder in (("parser", parser_folder), ("encoder", encoder_folder)):
+    def run(self, **options: Any) -> dict[str, Any]:
+        folders, failures = {}, []
+        for model in DOWNLOADS:
             try:
-                self.stdout.write(f"The {model} is in {folder()}.")
+                folders[model.role] = str(model.folder())
             except Refusal as refusal:
                 failures.append(str(refusal))
         if failures:
-            raise CommandError("\n".join(failures))
+            raise Refusal("\n".join(failures))
+        return folders
+
+    def describe(self, result: dict[str, Any]) -> list[str]:
+        return [f"The {role} is in {folder}." for role, folder in result.items()]
