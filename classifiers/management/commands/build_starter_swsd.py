@@ -13,7 +13,7 @@ from subjsite.errors import Refusal
 
 
 class Command(SiteCommand):
-    help = "Build the starter SWSD model from WordNet, SemCor and the starter's sense labels. It takes a few minutes."
+    help = "Rebuild the starter SWSD model. It reads WordNet, SemCor and the starter's sense labels for a few minutes."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--output", type=Path, required=True)

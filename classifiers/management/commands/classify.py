@@ -17,7 +17,7 @@ from subjsite.jobs.foreground import run_now
 
 
 class Command(SiteCommand):
-    help = "Apply a model (NAME, or NAME@VERSION) to a corpus, which gains a layer, or to files, which are not stored."
+    help = "Apply a model (NAME or NAME@VERSION). A corpus gains a layer, and files are not stored."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_model_and_corpora(parser, required=False)

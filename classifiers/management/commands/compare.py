@@ -14,7 +14,7 @@ from subjsite.tables import Table
 
 
 class Command(SiteCommand):
-    help = "Compare two models on the cases that both were scored on, with McNemar's test."
+    help = "Compare two models with McNemar's test. It counts the cases that both were scored on."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("model", metavar="PROJECT/MODEL")

@@ -9,7 +9,7 @@ from subjsite.jobs.foreground import run_now
 
 
 class Command(SiteCommand):
-    help = "Score a model (NAME, or NAME@VERSION) on labelled texts that it did not see in training."
+    help = "Score a model on labelled texts that it has not seen. Name it as NAME or NAME@VERSION."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_model_and_corpora(parser)

@@ -19,7 +19,7 @@ WRITERS: dict[str, Callable[..., bytes]] = {".csv": csv_of, ".tex": partial(late
 
 
 class Command(SiteCommand):
-    help = "Make a paper's tables from your own corpus and lexicon, with tests of significance."
+    help = "Make a paper's tables from your own corpus and lexicon. They come with tests of significance."
 
     def add_arguments(self, parser: CommandParser) -> None:
         def repeatable(option: str, metavar: str, about: str, **more: Any) -> None:

@@ -12,7 +12,7 @@ from subjsite.tables import Table
 
 
 class Command(SiteCommand):
-    help = "Train a model's method on growing shares of the labelled documents, to see whether more labels would help."
+    help = "See whether more labels would help. It trains a model's method on growing shares of the documents."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_model_and_corpora(parser)

@@ -13,7 +13,7 @@ from subjsite.jobs.foreground import run_now
 
 
 class Command(SiteCommand):
-    help = "Train a new version of a model, leaving out the dev and test splits."
+    help = "Train a new version of a model. The dev and test splits are left out."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_model_and_corpora(parser)

@@ -9,7 +9,7 @@ from subjsite.wording import counted
 
 
 class Command(SiteCommand):
-    help = "Give a project a fresh copy of the starter lexicon, beside the lexicons that it has."
+    help = "Give a project a fresh copy of the starter lexicon. It keeps the lexicons that it has."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("lexicon", metavar="PROJECT/LEXICON")

@@ -11,7 +11,7 @@ from subjsite.jobs.foreground import run_now
 
 
 class Command(SiteCommand):
-    help = "Import a .tff file, a table or a word list into a lexicon, which is created if it is new."
+    help = "Import a .tff file, a table or a word list. The lexicon is created if it is new."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("lexicon", metavar="PROJECT/LEXICON")

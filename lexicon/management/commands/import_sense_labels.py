@@ -10,7 +10,7 @@ from subjsite.jobs.foreground import run_now
 
 
 class Command(SiteCommand):
-    help = "Import S, O and B labels from a table with the columns key and label, and perhaps rater."
+    help = "Import S, O and B labels from a table. It has the columns key and label, and perhaps rater."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("project", metavar="PROJECT")

@@ -15,7 +15,7 @@ SHOWN_WORDS = 20
 
 
 class Command(SiteCommand):
-    help = "Measure a lexicon's coverage of subjective expressions and its false hits, and list the words behind them."
+    help = "Measure a lexicon's coverage and its false hits. The words behind them are listed."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("lexicon", metavar="PROJECT/LEXICON")
