@@ -9,11 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from subjsite.accounts.audit_reading import COLUMNS, AuditFilter, Trail
-from subjsite.accounts.models import AuditEntry
+from subjsite.accounts.models import Action, AuditEntry
 from subjsite.rest.views import Endpoint
 
 
 class AuditEntrySerializer(serializers.ModelSerializer):
+    action = serializers.CharField(help_text=f"One of: {', '.join(Action.values)}.")
+
     class Meta:
         model = AuditEntry
         fields = COLUMNS
