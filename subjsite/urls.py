@@ -12,7 +12,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 
 from subjsite.middleware import POLICY
 
-APPS = ["subjsite.accounts", "subjsite.jobs", "corpora", "lexicon", "classifiers"]
+APPS = ["subjsite.accounts", "subjsite.jobs", "corpora", "lexicon", "classifiers", "subjsite.archives"]
 
 
 def admin_login(request: HttpRequest) -> HttpResponse:

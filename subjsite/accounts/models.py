@@ -1,6 +1,7 @@
 """People, projects and who may do what."""
 
 import uuid
+from datetime import datetime
 from functools import cached_property
 from typing import Self, TypeVar
 
@@ -36,9 +37,20 @@ class BuiltInScheme(models.TextChoices):
 
 class User(AbstractUser):
     @cached_property
+    def _places(self) -> list[tuple[int, str, datetime | None]]:
+        return list(self.memberships.values_list("project_id", "role", "project__hidden_since"))
+
+    @cached_property
     def roles(self) -> dict[int, str]:
         """The user's role by project id, read once a request."""
-        return dict(self.memberships.values_list("project_id", "role"))
+        return {pk: role for pk, role, _ in self._places}
+
+    @cached_property
+    def hidden_projects(self) -> set[int]:
+        """Those that the user could see if their import had finished."""
+        if self.is_superuser:
+            return set(Project.objects.exclude(hidden_since=None).values_list("pk", flat=True))
+        return {pk for pk, _, hidden_since in self._places if hidden_since}
 
     def role_in(self, project_id: int) -> str | None:
         return Role.MANAGER if self.is_superuser else self.roles.get(project_id)
@@ -60,9 +72,10 @@ class InProject(models.QuerySet[M]):
     """Rows that belong to a project, which their model's `PROJECT_PATH` leads to."""
 
     def visible_to(self, user: User) -> Self:
-        if user.is_superuser:
-            return self.all()
-        return self.filter(**{f"{getattr(self.model, 'PROJECT_PATH', 'project')}__in": list(user.roles)})
+        within = f"{getattr(self.model, 'PROJECT_PATH', 'project')}__in"
+        if not user.is_superuser:
+            return self.filter(**{within: [pk for pk in user.roles if pk not in user.hidden_projects]})
+        return self.exclude(**{within: user.hidden_projects}) if user.hidden_projects else self.all()
 
 
 class Project(models.Model):
@@ -74,6 +87,7 @@ class Project(models.Model):
     blind = models.BooleanField(default=True, help_text="Annotators see only their own annotations.")
     first_scheme = models.CharField(max_length=20, choices=BuiltInScheme, default=BuiltInScheme.MPQA)
     created_at = models.DateTimeField(auto_now_add=True)
+    hidden_since = models.DateTimeField(null=True, editable=False, help_text="While an import fills it.")
 
     objects = InProject.as_manager()
 

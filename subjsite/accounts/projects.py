@@ -30,10 +30,19 @@ def slug_of(name: str) -> str:
     return slugify(name, allow_unicode=True)[:50]
 
 
-def create_project(*, name: str, description: str = "", first_scheme: str = "", manager: User | None = None) -> Project:
-    name = clean_name(name)
+def slug_for(name: str) -> str:
+    """For a new project."""
     if not (slug := slug_of(name)):
         raise Refusal("A project's name needs a letter or a digit.", field="name")
+    return slug
+
+
+def address_taken(slug: str) -> Refusal:
+    return Refusal(f"The address “{slug}” is taken by another project. Choose another name.", field="name")
+
+
+def create_project(*, name: str, description: str = "", first_scheme: str = "", manager: User | None = None) -> Project:
+    slug = slug_for(name := clean_name(name))
     try:
         with transaction.atomic():
             project = Project.objects.create(
@@ -42,7 +51,7 @@ def create_project(*, name: str, description: str = "", first_scheme: str = "", 
             if manager:
                 give_role(project, manager, Role.MANAGER, how="on creating the project")
     except IntegrityError:
-        raise Refusal(f"The address “{slug}” is taken by another project. Choose another name.", field="name") from None
+        raise address_taken(slug) from None
     return project
 
 
@@ -69,9 +78,10 @@ def delete_project(project: Project) -> None:
 
 def project_named(name: str) -> Project:
     """The project that a command names, by its name or its slug."""
-    if project := Project.objects.filter(slug=slug_of(name)).first():
+    shown = Project.objects.filter(hidden_since=None)
+    if project := shown.filter(slug=slug_of(name)).first():
         return project
-    raise Refusal(_unknown("project", name, [project.slug for project in Project.objects.all()]))
+    raise Refusal(_unknown("project", name, [project.slug for project in shown]))
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from subjsite.archives.counters import last_id
 from subjsite.archives.files import at_one_moment, dump_files, private_output
 from subjsite.archives.releases import applied_migrations, models_after, new_manifest
 from subjsite.archives.rows import Model, dump_table
+from subjsite.archives.summaries import contents_of, in_words
 from subjsite.database import migrate_if_needed
 from subjsite.wording import counted
 
@@ -50,17 +51,6 @@ def write_backup(path: Path) -> dict[str, Any]:
     with private_output(path) as file:
         manifest, warnings = at_one_moment(file, tables, write)
     result = contents_of(manifest) | {"path": str(path), "bytes": path.stat().st_size, "warnings": warnings}
-    return result | {"summary": f"Backed up {in_words(result)} to {path}."}
-
-
-def contents_of(manifest: Manifest) -> dict[str, Any]:
-    tables = {"projects": "accounts_project", "documents": "corpora_document", "annotations": "corpora_annotation"}
-    counts = {name: manifest.tables[table].rows if table in manifest.tables else 0 for name, table in tables.items()}
-    return counts | {"files": len(manifest.files), "created_at": manifest.created_at}
-
-
-def in_words(contents: dict[str, Any]) -> str:
-    projects, documents, annotations, files = (
-        counted(contents[f"{noun}s"], noun) for noun in ("project", "document", "annotation", "file")
-    )
-    return f"{projects} with {documents}, {annotations} and {files}"
+    return result | {
+        "summary": f"Backed up {counted(result['projects'], 'project')}, with {in_words(result)}, to {path}."
+    }

@@ -3,11 +3,11 @@
 import hashlib
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import orjson
@@ -48,6 +48,9 @@ class Manifest:
     @property
     def files(self) -> list[str]:
         return [member.removeprefix(FILES) for member in self.sha256 if member.startswith(FILES)]
+
+    def rows_of(self, table: str) -> int:
+        return self.tables[table].rows if table in self.tables else 0
 
 
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
@@ -112,15 +115,32 @@ class Archive:
                 raise Damaged(f"{member} does not match its checksum")
 
 
+class _Bounded:
+    """zipfile reads its list of members in one piece, and a list of millions would fill the memory."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_MANIFEST:
+            raise Refusal("This zip has too many files to be an archive of Subjsite's.")
+        return self._file.read(size)
+
+
 @contextmanager
 def reading(source: Path | IO[bytes], kind: str) -> Iterator[Archive]:
-    try:
-        zipped = ZipFile(source)
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise Refusal(f"{source} cannot be read: {error.strerror}.") from None
-    except UNREADABLE:
-        raise Refusal(f"This file is not a Subjsite {kind}, or it was cut short. Nothing was changed.") from None
-    with zipped:
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
+        except OSError as error:
+            raise Refusal(f"{source} cannot be read: {error.strerror}.") from None
+        try:
+            zipped = stack.enter_context(ZipFile(cast(IO[bytes], _Bounded(file))))
+        except UNREADABLE:
+            raise Refusal(f"This file is not a Subjsite {kind}, or it was cut short. Nothing was changed.") from None
         yield Archive(zipped, kind)
 
 

@@ -17,17 +17,19 @@ from django.db.models import Max
 
 from subjsite.accounts import audit
 from subjsite.accounts.models import Action, Project, User
-from subjsite.archives.backup import backed_up, contents_of, dated_name, in_words, write_backup
+from subjsite.archives.backup import backed_up, dated_name, write_backup
 from subjsite.archives.container import FILES, SITE, Archive, Damaged, reading
 from subjsite.archives.counters import is_counted, raise_counter
 from subjsite.archives.files import files_named_by
 from subjsite.archives.releases import brought_up_to_date, check_release, migrations_of
 from subjsite.archives.rows import Model, all_models, empty_tables, load_table, table_of
+from subjsite.archives.summaries import contents_of, in_words
 from subjsite.database import migrate_if_needed
 from subjsite.errors import Refusal
 from subjsite.jobs.models import Job, State, Worker
 from subjsite.jobs.queueing import end_job
 from subjsite.safety_copies import backups_folder
+from subjsite.wording import counted
 
 LOCK_PATIENCE = 60  # seconds
 
@@ -44,7 +46,10 @@ def restore(path: Path, *, replace: bool = False) -> dict[str, Any]:
         except OSError as error:
             raise Refusal(f"The data folder cannot be written: {error.strerror}. Nothing was changed.") from None
     result = contents_of(archive.manifest) | {"safety_backup": safety, "warnings": warnings}
-    summary = f"Restored {in_words(result)}, as of {result['created_at']}. Everyone must sign in again."
+    projects = counted(result["projects"], "project")
+    summary = (
+        f"Restored {projects}, with {in_words(result)}, as of {result['created_at']}. Everyone must sign in again."
+    )
     return result | {"summary": summary + (f"\nWhat the site held before is in {safety}." if safety else "")}
 
 

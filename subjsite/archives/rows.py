@@ -83,8 +83,7 @@ def dump_table(writer: Writer, rows: models.QuerySet, masked: Mapping[str, Any] 
 
 def _selected(field: Field, masked: Mapping[str, Any]) -> Any:
     if field.attname in masked:
-        value = models.Value(masked[field.attname], stored_as(field))
-        return Cast(value, models.TextField()) if isinstance(field, models.JSONField) else value
+        return models.Value(masked[field.attname], models.TextField() if masked[field.attname] is None else None)
     return Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
 
 
@@ -97,6 +96,41 @@ def _with_infinities(row: Row, places: list[int]) -> Row:
 
 def _as_text(value: Any) -> str:
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def _batches(archive: Archive, name: str) -> Iterator[tuple[bytes, list[Row]]]:
+    table, count, rest = archive.manifest.tables[name], 0, bytearray()
+    for chunk in archive.chunks(TABLES + name):
+        whole, newline, begun = chunk.rpartition(b"\n")
+        if newline:
+            rows = _parsed(lines := bytes(rest) + whole, name, len(table.columns))
+            if (count := count + len(rows)) > table.rows:
+                break
+            rest.clear()
+            yield lines, rows
+        rest += begun
+        if len(rest) > MAX_ROW:
+            raise Refusal(f"A row of {name} is larger than the limit of {MAX_ROW >> 20} MB.")
+    if rest or count != table.rows:
+        raise Damaged(f"the table {name} does not have its {table.rows:,} rows")
+
+
+def _parsed(lines: bytes, name: str, width: int) -> list[Row]:
+    try:
+        rows = orjson.loads(b"[" + lines.replace(b"\n", b",") + b"]")
+    except ValueError:
+        raise Damaged(f"the table {name} is not JSON") from None
+    if set(map(type, rows)) != {list} or set(map(len, rows)) != {width}:
+        raise Damaged(f"a row of {name} has other columns than it should")
+    return rows
+
+
+def column_of(archive: Archive, name: str, column: str) -> Iterator[Any]:
+    """From an archive of any release."""
+    if not (table := archive.manifest.tables.get(name)) or column not in table.columns:
+        raise Damaged(f"the table {name} is missing, or has other columns than it should")
+    place = table.columns.index(column)
+    return (row[place] for _, rows in _batches(archive, name) for row in rows)
 
 
 class TableReader:
@@ -113,19 +147,10 @@ class TableReader:
         self._conversions = [(i, change) for i, field in enumerate(self.fields) if (change := self._conversion(field))]
 
     def batches(self) -> Iterator[list[Row]]:
-        count, rest = 0, bytearray()
-        for chunk in self.archive.chunks(TABLES + self.name):
-            whole, newline, begun = chunk.rpartition(b"\n")
-            if newline:
-                rows = self._parsed(bytes(rest) + whole)
-                count += len(rows)
-                rest.clear()
-                yield rows
-            rest += begun
-            if len(rest) > MAX_ROW:
-                raise Refusal(f"A row of {self.name} is larger than the limit of {MAX_ROW >> 20} MB.")
-        if rest or count != self.table.rows:
-            raise Damaged(f"the table {self.name} does not have its {self.table.rows:,} rows")
+        for lines, rows in _batches(self.archive, self.name):
+            if connection.vendor == "postgresql" and b"\\u0000" in lines:
+                self._replace_nul(rows)
+            yield rows
 
     def insert(self, rows: list[Row]) -> None:
         try:
@@ -137,17 +162,6 @@ class TableReader:
         except (DataError, IntegrityError, ValidationError, ValueError, TypeError, OverflowError) as error:
             cause = " ".join(str(error).split())[:300]
             raise Refusal(f"A row of {self.name} cannot be stored ({cause}). Nothing was changed.") from None
-
-    def _parsed(self, lines: bytes) -> list[Row]:
-        try:
-            rows = orjson.loads(b"[" + lines.replace(b"\n", b",") + b"]")
-        except ValueError:
-            raise Damaged(f"the table {self.name} is not JSON") from None
-        if set(map(type, rows)) != {list} or set(map(len, rows)) != {len(self.fields)}:
-            raise Damaged(f"a row of {self.name} has other columns than it should")
-        if connection.vendor == "postgresql" and b"\\u0000" in lines:
-            self._replace_nul(rows)
-        return rows
 
     def _replace_nul(self, rows: Iterable[Row]) -> None:
         """PostgreSQL cannot store it. One character takes its place, so that offsets hold."""

@@ -34,6 +34,10 @@ class Queue(models.TextChoices):
 
 
 class JobQuerySet(InProject["Job"]):
+    def visible_to(self, user: User) -> Self:
+        """Also in a hidden project, whose only job is its import."""
+        return self.all() if user.is_superuser else self.filter(project__in=list(user.roles))
+
     def active(self) -> Self:
         return self.filter(state__in=[State.QUEUED, State.RUNNING])
 
