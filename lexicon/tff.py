@@ -26,7 +26,7 @@ from lexicon.formats.spelling import (
 from lexicon.listings import Listing, Sets
 from subjsite.errors import Refusal
 
-PAIR = re.compile(r"""([A-Za-z]\w{0,40}) *= *("[^"]*"|[^\s=]+(?![^\s=]* *=)|)""")
+PAIR = re.compile(r"""([A-Za-z]\w{0,40}) *= *("[^"]*"|[^\s=]++(?! *=)|)""")
 # OpinionFinder's clue file says in comments which of its types are strong and which are weak.
 STRENGTH_COMMENT = re.compile(r"#\s*(strong|weak)subj=(\S+)")
 USUAL_FIELDS = {"pos1", "stemmed1", "priorpolarity"}

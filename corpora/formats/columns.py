@@ -144,7 +144,9 @@ def _names(cells: list[str]) -> list[str]:
     names: list[str] = []
     for number, cell in enumerate(cells, start=1):
         name = " ".join(cell.split()) or f"column {number}"
-        names.append(f"{name} ({number})" if name in names else name)
+        while name in names:
+            name = f"{name} ({number})"
+        names.append(name)
     return names
 
 

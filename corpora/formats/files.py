@@ -23,6 +23,7 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 UTF8_NAME = 0x800  # the flag of a zip's member
 MAX_FILE = 4 * MAX_TEXT  # for a file that is read whole
 BLOCK = 2**20
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 CONTROL_CHARACTERS = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -69,7 +70,9 @@ class File:
         text = decoded.unicode_markup or ""
         if "\0" in text or len(CONTROL_CHARACTERS.findall(text, 0, 2000)) > max(2, min(len(text), 2000) // 20):
             raise Refusal(f"{self.name}: This is a binary file, not text. Save it as plain text in UTF-8.")
-        if text and decoded.contains_replacement_characters:
+        foreign = not (decoded.original_encoding or "utf-8").startswith(("utf-8", "utf-16", "utf-32"))
+        # A file can declare one of Python's own codecs, some of which make halves of characters.
+        if (text and decoded.contains_replacement_characters) or (foreign and SURROGATE.search(text)):
             raise Refusal(f"{self.name}: The encoding is unknown, or the file is damaged. Save it in UTF-8.")
         if text and not (decoded.original_encoding or "utf").startswith("utf"):
             report.warn(f"Files that are not UTF-8, and were read as {decoded.original_encoding}", self.name)
@@ -137,6 +140,8 @@ def open_member(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
     """zipfile cuts a member off at the size that its header claims, but only after unpacking a whole step."""
     if info.compress_type in (ZIP_BZIP2, ZIP_LZMA):
         raise RuntimeError("zip it again with the usual compression, Deflate")  # their steps have no bound
+    if not 0 <= info.header_offset < archive.start_dir:
+        raise BadZipFile("its place lies outside the zip")
     stream: Any = archive.open(info)
     stream.MAX_N = min(stream.MAX_N, info.file_size + 1)
     return stream

@@ -112,7 +112,7 @@ def _offset(annotation: Element, end: str, nodes: dict[str, int]) -> int:
 
 
 def _gold_set(sets: dict[str, list[Draft]]) -> str:
-    names = {name.lower(): name for name in sets}
+    names = {name.lower(): name for name in sorted(sets)}  # “gold” itself comes last, and so wins over “Gold”
     return next((names[name] for name in GOLD_SETS if name in names), DEFAULT_SET if len(sets) == 1 else "")
 
 

@@ -22,6 +22,7 @@ SEPARATORS = "\t,;|"
 SAMPLE_ROWS = 50
 SAMPLE_LENGTH = 1_000_000
 MAX_WORKBOOK = 200_000_000  # bytes, unpacked
+SHEET_ROWS = 2**20
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"  # also that of a workbook with a password
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -138,7 +139,9 @@ def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write wrong ones, which would cut rows off
     with _damage_refused(name):
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-            if any(cells := [_as_text(value) for value in values]):
+            if number > SHEET_ROWS:  # openpyxl fills the gap before a row with empty ones, however wide it is
+                raise Refusal(f"{name}: A row lies beyond the last that a sheet can have, number {SHEET_ROWS:,}.")
+            if values and any(cells := [_as_text(value) for value in values]):
                 yield number, cells
 
 

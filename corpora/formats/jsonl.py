@@ -52,7 +52,11 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
         for count, (number, line, position) in enumerate(_lines(file), start=1):
             report.progress = (before + position) / total
             with at(file.name, number):
-                record = _record(_parsed(line), f"{stem}-{count}", partial(report.warn, place=file.name, line=number))
+                warn = partial(report.warn, place=file.name, line=number)
+                try:
+                    record = _record(_parsed(line), f"{stem}-{count}", warn)
+                except RecursionError:  # orjson reads values that Python can neither compare nor quote
+                    raise Refusal("The JSON is nested too deeply.") from None
             if record:
                 yield record
         before += file.size

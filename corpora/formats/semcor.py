@@ -49,7 +49,8 @@ def _document(context: Element, file: File, report: Report) -> Record:
         text, spans = joined(list(words.values()), start)
         pieces.append(text)
         sentences.append((start, start + len(text)))
-        tags += _tags(list(words), spans, file, report)
+        with at(file.name, sentence.sourceline):
+            tags += _tags(list(words), spans, file, report)
     path = PurePosixPath(file.name)
     with at(file.name):
         record = tagged_record(context.get("filename") or path.stem, "".join(pieces), tags, WORDNET)
@@ -60,7 +61,7 @@ def _document(context: Element, file: File, report: Report) -> Record:
 def _tags(words: list[Element], spans: list[Span], file: File, report: Report) -> Iterator[Draft]:
     parted: dict[int, list[Span]] = {}  # `dc` says how far off the verb is that a particle belongs to
     for index, word in enumerate(words):
-        if (distance := word.get("dc")) and distance.removeprefix("-").isdecimal():
+        if (distance := word.get("dc")) and distance.removeprefix("-").isdecimal() and len(distance) < 10:
             parted.setdefault(index + int(distance), []).append(spans[index])
     for index, word in enumerate(words):
         if not (senses := word.get("lexsn")):

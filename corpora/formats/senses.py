@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from corpora.records import GOLD, SENSE, Draft, LayerState, Record, Span
+from corpora.scheme import check_imported
 
 INVENTORY = "sense_inventory"  # the key in a document's metadata
 WORDNET, SENSEVAL = "wordnet", "senseval"  # sense keys, or a lexical sample's own names
@@ -20,6 +21,7 @@ def sense_tag(span: Span, keys: Iterable[str], lemma: str, pos_code: str, fragme
         attributes["lemma"] = lemma
     if pos_code in PARTS_OF_SPEECH:
         attributes["pos"] = PARTS_OF_SPEECH[pos_code]
+    check_imported(SENSE, attributes)
     return Draft(SENSE, *span, attributes, [list(part) for part in fragments] or ())
 
 

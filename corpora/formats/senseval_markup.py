@@ -30,7 +30,7 @@ FIRST_ELEMENT = re.compile(r"(?=<(corpus|lexelt)\b)")
 
 
 def well_formed(file: File, report: Report) -> File:
-    text = re.sub(r"<\?xml[^>\n]*>", "", file.text(report))
+    text = re.sub(r"<\?xml[^<>\n]*>", "", file.text(report))
     if "[/p]" in text:
         text, count = BNC_MARKUP.subn("", text)
         report.warn("Marks of layout, such as [p] and [hi], that were taken out of the texts", file.name, count=count)

@@ -16,6 +16,7 @@ from corpora.formats.labels import read_labels
 from corpora.formats.report import Report, at
 from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, LayerState, Record, text_hash
 from corpora.scheme import check_imported
+from subjsite.errors import Refusal
 from subjsite.wording import listed
 
 MODEL, IMPORTED = "model", "imported"
@@ -44,6 +45,8 @@ class Work:
 def add_layer(record: Record, layer: str, kind: str, drafts: list[Draft], *, finished: bool = False) -> None:
     """As in JSON lines, a layer that has expressions has finished the document, unless it is a model's."""
     layer = label_of(layer, "A layer's name")
+    if layer in record.layers:
+        raise Refusal(f"Another file has the layer “{layer}” of this document too. Keep one.")
     for draft in drafts:
         draft.layer, draft.type = layer, label_of(draft.type, "A label")
         check_imported(draft.type, draft.attributes)
@@ -85,6 +88,8 @@ def joined(works: Iterable[Work], report: Report, unplaced: Collection[str] = ()
             report.progress, total = report.progress / 2, total + 1
             with at(work.file, work.line):
                 check_nesting(work.metadata)
+                for draft in work.drafts:
+                    check_imported(draft.type, draft.attributes)
             for name, label in work.categories.items():
                 labels[name][label] += 1
             if work.layer and work.kind != MODEL:

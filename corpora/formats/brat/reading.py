@@ -61,8 +61,6 @@ def _annotate(record: Record, layer: str, kind: str, text: File, standoff: File 
     """brat makes an empty .ann file for every text, so one does not show that anybody has read it."""
     if standoff and (drafts := read_standoff(standoff, record.text, report)):
         with at(standoff.name):
-            if layer in record.layers:
-                raise Refusal(f"Another file has the layer “{layer}” of this document too. Keep one.")
             add_layer(record, layer, kind, drafts)
     else:
         report.warn("Texts without annotations, which were not marked as finished", text.name)

@@ -78,7 +78,7 @@ def _efforts(task: Object, report: Report, file: str, line: int) -> Iterator[tup
 def _annotator(user: Any) -> str:
     if isinstance(user, dict):
         user = user.get("email") or user.get("id")
-    return f"annotator-{user}" if isinstance(user, int) else str(user or GOLD).strip()
+    return f"annotator-{user}" if isinstance(user, int) else str(user or "").strip() or GOLD
 
 
 def _model(version: Any) -> str:

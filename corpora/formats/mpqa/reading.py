@@ -25,7 +25,7 @@ from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
 from corpora.scheme import check_imported
 from subjsite.errors import Refusal
 
-ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+ATTRIBUTE = re.compile(r'(?<![\w-])([\w-]+)="([^"]*)"')
 DATA_TYPE = r"(?:string\s+|\S+\s+(?=GATE_|meta_))?+"  # MPQA 3.0 has no such column
 ROW = re.compile(rf"\s*\S+\s+(\d{{1,12}}),(\d{{1,12}})\s+{DATA_TYPE}(?:GATE_)?(\S{{1,{MAX_LABEL}}})(?!\S)(.*)", re.S)
 TOPIC_LINE = re.compile(r"topic=(\S+)\s+file=(\S+)")

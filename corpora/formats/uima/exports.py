@@ -72,7 +72,8 @@ def read(files: list[File], report: Report) -> Iterator[Record]:
 
 
 def _layer_of(user: str) -> str:
-    return f"{user} (annotator)" if user.lower() == GOLD else user[:MAX_LABEL]
+    user = user[:MAX_LABEL].strip()
+    return f"{user} (annotator)" if user.lower() == GOLD else user
 
 
 def _of_project(files: list[File]) -> dict[str, dict[str, File]]:
