@@ -4,7 +4,6 @@ An edit that writes history is found by its change. Every other write to a recor
 `touch_layers`, in the transaction that makes the write visible.
 """
 
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,8 +12,9 @@ from django.db import connection, transaction
 from django.db.models import Count, Max, Q, QuerySet, Value
 from django.utils import timezone
 
-from corpora.models import Change, Corpus, Document, Stamp
+from corpora.models import Change, Corpus, Document, Layer, Stamp
 from subjsite.accounts.models import User
+from subjsite.prepared import prepared
 
 BEFORE_BEGIN = timedelta(seconds=1)  # a stamp can be made just before PostgreSQL hears of its transaction
 
@@ -43,8 +43,8 @@ def _stamp(places: QuerySet[Any, Any]) -> None:
         )
 
 
-def _traces(corpus: Corpus, user: User | None) -> tuple[QuerySet[Stamp], QuerySet[Change]]:
-    layers = (corpus.layers.visible_to(user) if user else corpus.layers.shown()).values("pk")
+def _traces(corpus: Corpus | int, user: User | None) -> tuple[QuerySet[Stamp], QuerySet[Change]]:
+    layers = (Layer.objects.visible_to(user) if user else Layer.objects.shown()).filter(corpus=corpus).values("pk")
     stamps = Stamp.objects.filter(Q(layer_id=Stamp.WHOLE) | Q(layer_id__in=layers))
     return stamps, Change.objects.filter(layer__in=layers)
 
@@ -56,12 +56,17 @@ def changed_since(corpus: Corpus, user: User | None, since: datetime) -> Q:
     return Q(pk__in=stamped.union(changes.filter(at__gte=since).values("document_id"), all=True))
 
 
-def last_changes(corpus: Corpus, user: User, documents: Sequence[int]) -> dict[int, datetime]:
+def last_changes(corpus: Corpus, user: User, documents: list[int]) -> dict[int, datetime]:
+    return dict(sorted(_last_traces(user, corpus=corpus.pk, documents=documents))) if documents else {}
+
+
+@prepared
+def _last_traces(user: User, *, corpus: int, documents: list[int]) -> QuerySet[Any, tuple[int, datetime]]:
     stamps, changes = (
         rows.filter(document_id__in=documents).values_list("document_id").annotate(Max("at"))
         for rows in _traces(corpus, user)
     )
-    return dict(sorted(stamps.union(changes, all=True)))
+    return stamps.union(changes, all=True)
 
 
 def revision_of(corpus: Corpus) -> tuple[Any, ...]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from subjsite.safety_copies import copy_database
 
 T = TypeVar("T")
 MAX_ID = 2**62  # larger numbers overflow the databases' integers
+ROWS_A_STATEMENT = 1000  # SQLite has work to do after each statement, and takes 32,766 values in one
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -47,7 +48,9 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(rows))
+            row = f"({', '.join(['%s'] * len(columns))})"
+            for batch in batched(rows, ROWS_A_STATEMENT):
+                cursor.execute(f"INSERT INTO {target} VALUES {', '.join([row] * len(batch))}", list(chain(*batch)))
 
 
 def update_rows(model: type[models.Model], assignments: str, rows: Sequence[Sequence[Any]]) -> None:

@@ -86,7 +86,7 @@ class Annotations(Endpoint):
     @extend_schema(parameters=[LayerChoice], responses=AnnotationSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The document's annotations in your own layer, or in the one that is named."""
-        document, name = fetch(self.user, Document.objects.defer("text"), pk=pk), self.query(LayerChoice).get("layer")
+        document, name = fetch(self.user, Document.without_text, pk=pk), self.query(LayerChoice).get("layer")
         rows = document.annotations.visible_to(self.user).select_related("layer").order_by("start", "pk")
         rows = (
             rows.filter(layer__in=layers_read(self.user, [document.corpus_id], name, field="layer"))
@@ -97,7 +97,7 @@ class Annotations(Endpoint):
 
     @extend_schema(request=NewAnnotationSerializer, responses={201: AnnotationSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        document = fetch(self.user, Document.objects.select_related("corpus").defer("text"), Role.ANNOTATOR, pk=pk)
+        document = fetch(self.user, Document.without_text, Role.ANNOTATOR, pk=pk)
         body = self.body(NewAnnotationSerializer)
         layer = layer_to_write(self.user, document, body.pop("layer", None))
         annotation = annotating.add_annotation(author=self.user, document=document, layer=layer, **body)

@@ -9,6 +9,7 @@ from corpora.api.annotations import AnnotationSerializer, SpanField
 from corpora.curation.curating import delete_documents, edit_document
 from corpora.exporting import records_of
 from corpora.labels import STATUSES
+from corpora.layers import visible_layers
 from corpora.models import Corpus, Document, Layer
 from corpora.records import SPLITS
 from corpora.selection import filtered
@@ -132,5 +133,5 @@ class OneDocument(Endpoint):
         return Response(status=204)
 
     def record(self, document: Document) -> Response:
-        [record] = records_of([document], Layer.objects.visible_to(self.user).filter(corpus=document.corpus_id))
+        [record] = records_of([document], visible_layers(self.user, corpus=document.corpus_id))
         return Response({"id": document.pk, **record})

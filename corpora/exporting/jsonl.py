@@ -12,6 +12,7 @@ from corpora.drafts import RAW_JSON
 from corpora.exporting.batches import document_batches
 from corpora.models import Annotation, Completion, Document, Layer, Showing
 from subjsite.jsontext import canonical_json, dump_json
+from subjsite.prepared import prepared
 
 
 def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[dict[str, Any]]:
@@ -19,11 +20,7 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
     by_id = {layer.pk: layer for layer in layers}
     ids = [document.pk for document in documents]
     annotations, states = defaultdict(list), defaultdict[int, dict[int, Any]](dict)
-    rows = Annotation.objects.filter(document__in=ids).order_by("document", "start", "pk")
-    columns = ["document", "layer", "pk", "type", "start", "end", "revision", "suggested_by"]
-    for document, layer, pk, kind, start, end, revision, model, attributes, fragments, links in rows.values_list(
-        *columns, *RAW_JSON
-    ):
+    for document, layer, pk, kind, start, end, revision, model, attributes, fragments, links in _spans(ids=ids):
         if layer in by_id:
             states[document][layer] = None
             annotations[document].append(
@@ -41,12 +38,8 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
             )
             if model:
                 annotations[document][-1]["suggested_by"] = model
-    finished = Completion.objects.filter(document__in=ids).values_list("document", "layer", "at", Value(""))
-    shown = Showing.objects.filter(document__in=ids).values_list(
-        "document", "layer", Value(None, DateTimeField()), "model"
-    )
     models = defaultdict(list)
-    for document, layer, at, model in finished.union(shown, all=True):
+    for document, layer, at, model in _completions_and_showings(ids=ids):
         if model:
             models[document, layer].append(model)
         elif layer in by_id:
@@ -68,6 +61,20 @@ def records_of(documents: Sequence[Document], layers: Iterable[Layer]) -> list[d
         }
         for document in documents
     ]
+
+
+@prepared
+def _spans(*, ids: list[int]) -> QuerySet[Annotation, tuple[Any, ...]]:
+    rows = Annotation.objects.filter(document__in=ids).order_by("document", "start", "pk")
+    return rows.values_list("document", "layer", "pk", "type", "start", "end", "revision", "suggested_by", *RAW_JSON)
+
+
+@prepared
+def _completions_and_showings(*, ids: list[int]) -> QuerySet[Completion, tuple[Any, ...]]:
+    finished, shown = (model.objects.filter(document__in=ids) for model in (Completion, Showing))
+    return finished.values_list("document", "layer", "at", Value("")).union(
+        shown.values_list("document", "layer", Value(None, DateTimeField()), "model"), all=True
+    )
 
 
 def jsonl_chunks(documents: QuerySet[Document], layers: Iterable[Layer]) -> Iterator[bytes]:

@@ -53,6 +53,14 @@ class DocumentQuerySet(InProject["Document"]):
         return super().visible_to(user).shown()
 
 
+class WithoutText(models.Manager["Document"]):
+    def get_queryset(self) -> DocumentQuerySet:
+        return DocumentQuerySet(self.model).select_related("corpus").defer("text", "sentences")
+
+    def visible_to(self, user: User) -> DocumentQuerySet:
+        return self.get_queryset().visible_to(user)
+
+
 class Document(models.Model):
     """Its identity is its name and the hash of its text, which never changes."""
 
@@ -71,6 +79,7 @@ class Document(models.Model):
     text = models.TextField()  # last, so that SQLite reads the other columns without it
 
     objects = DocumentQuerySet.as_manager()
+    without_text = WithoutText()
 
     class Meta:
         indexes = [models.Index(fields=["corpus", "id", "source", "split", "deleted_at"], name="documents_in_order")]

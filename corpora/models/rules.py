@@ -1,11 +1,14 @@
 """What a project's annotators work by: its scheme and its guidelines."""
 
+from typing import Any
+
 from django.db import models
 from django.utils.safestring import SafeString, mark_safe
 
 from corpora.scheme import Scheme
 from corpora.team.markup import render_markdown
 from subjsite.accounts.models import InProject, Project, User
+from subjsite.prepared import prepared
 
 
 class ProjectScheme(models.Model):
@@ -17,12 +20,19 @@ class ProjectScheme(models.Model):
 
     @classmethod
     def of(cls, project_id: int, *, lock: bool = False) -> Scheme:
-        rows = cls.objects.select_for_update() if lock else cls.objects.all()
-        return Scheme.from_data(rows.values_list("definition", flat=True).get(pk=project_id))
+        if not (found := _definitions(lock, project=project_id)):
+            raise cls.DoesNotExist
+        return Scheme.from_data(found[0])
 
     @classmethod
     def store(cls, project_id: int, scheme: Scheme) -> None:
         cls.objects.update_or_create(project_id=project_id, defaults={"definition": scheme.to_data()})
+
+
+@prepared
+def _definitions(lock: bool, *, project: int) -> models.QuerySet[ProjectScheme, Any]:
+    rows = ProjectScheme.objects.select_for_update() if lock else ProjectScheme.objects.all()
+    return rows.filter(pk=project).values_list("definition", flat=True)
 
 
 class Guidelines(models.Model):

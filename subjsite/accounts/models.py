@@ -3,13 +3,15 @@
 import uuid
 from datetime import datetime
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from knox.models import AuthToken
+
+from subjsite.prepared import prepared
 
 M = TypeVar("M", bound=models.Model)
 
@@ -38,7 +40,7 @@ class BuiltInScheme(models.TextChoices):
 class User(AbstractUser):
     @cached_property
     def _places(self) -> list[tuple[int, str, datetime | None]]:
-        return list(self.memberships.values_list("project_id", "role", "project__hidden_since"))
+        return _places_of(user=self.pk)
 
     @cached_property
     def roles(self) -> dict[int, str]:
@@ -49,8 +51,13 @@ class User(AbstractUser):
     def hidden_projects(self) -> set[int]:
         """Those that the user could see if their import had finished."""
         if self.is_superuser:
-            return set(Project.objects.exclude(hidden_since=None).values_list("pk", flat=True))
+            return set(_hidden_projects())
         return {pk for pk, _, hidden_since in self._places if hidden_since}
+
+    @property
+    def query_key(self) -> tuple[Any, ...]:
+        """All that `visible_to` may go by, so that a prepared query follows a change of role."""
+        return self.pk, self.is_superuser or frozenset(self.roles.items()), frozenset(self.hidden_projects)
 
     def role_in(self, project_id: int) -> str | None:
         return Role.MANAGER if self.is_superuser else self.roles.get(project_id)
@@ -117,6 +124,16 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user}, {self.role} of {self.project}"
+
+
+@prepared
+def _places_of(*, user: int) -> models.QuerySet[Membership, tuple[int, str, datetime | None]]:
+    return Membership.objects.filter(user=user).values_list("project_id", "role", "project__hidden_since")
+
+
+@prepared
+def _hidden_projects() -> models.QuerySet[Project, int]:
+    return Project.objects.exclude(hidden_since=None).values_list("pk", flat=True)
 
 
 class InvitationQuerySet(InProject["Invitation"]):

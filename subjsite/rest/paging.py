@@ -11,6 +11,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from subjsite.database import MAX_ID
 from subjsite.errors import Refusal
+from subjsite.rest.validating import validated
 
 SIZE, MAX_SIZE = 50, 1000
 
@@ -27,9 +28,7 @@ class Pages(PageNumberPagination):
     request: Request
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
-        paging = Paging(data=request.query_params)
-        paging.is_valid(raise_exception=True)
-        self.request, self.asked = request, paging.validated_data
+        self.request, self.asked = request, validated(Paging, request.query_params)
         self.page_size = min(self.asked["page_size"], MAX_SIZE)
         if "after" not in self.asked:
             return super().paginate_queryset(_in_total_order(queryset), request, view)

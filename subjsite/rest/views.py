@@ -11,6 +11,7 @@ from rest_framework.serializers import BaseSerializer, ModelSerializer, Serializ
 from subjsite.accounts.models import Project, User
 from subjsite.errors import Refusal
 from subjsite.rest.paging import Paging
+from subjsite.rest.validating import reader, validated
 from subjsite.wording import listed
 
 MANY = (serializers.ListField, serializers.MultipleChoiceField)
@@ -41,16 +42,16 @@ class Endpoint(GenericAPIView):
         rows: Any = super().get_queryset()
         return rows.none() if getattr(self, "swagger_fake_view", False) else rows.visible_to(self.user)
 
-    def body(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
-        return _validated(serializer(data=self.request.data))
+    def body(self, serializer: type[Serializer]) -> dict[str, Any]:
+        return validated(serializer, self.request.data)
 
     def query(self, serializer: type[Serializer]) -> dict[str, Any]:
-        filters = serializer(data=self.request.query_params)
+        filters = reader(serializer)
         self.filters_read += tuple(filters.fields)
         for name, field in filters.fields.items():
             if len(set(self.request.query_params.getlist(name))) > 1 and not isinstance(field, MANY):
                 raise Refusal(f"Give one value for “{name}”.", field=name)
-        return _validated(filters)
+        return validated(serializer, self.request.query_params)
 
     def page(self, rows: Any, serializer: type[BaseSerializer]) -> Response:
         shown = serializer(self.paginate_queryset(rows), many=True, context={"request": self.request})
@@ -91,8 +92,3 @@ class ProjectListing(Listing):
 
 class Detail(Endpoint, RetrieveAPIView):
     pass
-
-
-def _validated(serializer: BaseSerializer) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
