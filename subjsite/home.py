@@ -52,7 +52,8 @@ def is_open(path: Path) -> bool:
 
 def _is_common_ground(folder: Path) -> bool:
     """Closing a folder such as /tmp or /srv would shut other people out of their own files."""
-    if folder.stat().st_mode & stat.S_ISVTX or len(folder.parts) <= 2:
+    status = folder.stat()
+    if status.st_mode & stat.S_ISVTX or (status.st_uid == 0 and len(folder.parts) <= 2):
         return True
     return any(entry.lstat().st_uid != os.getuid() for entry in folder.iterdir() if entry.name != "lost+found")
 

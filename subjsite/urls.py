@@ -1,3 +1,4 @@
+from allauth.socialaccount.models import SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
@@ -26,6 +27,7 @@ def admin_login(request: HttpRequest) -> HttpResponse:
 # The admin's own forms would be ways round the rate limits on passwords.
 admin.site.login = login_not_required(admin_login)  # type: ignore[method-assign, assignment]
 admin.site.password_change = RedirectView.as_view(pattern_name="account_change_password")  # type: ignore[method-assign, assignment]
+admin.site.unregister([SocialApp, SocialToken])  # the provider comes from the settings, and no token is kept
 admin.site.site_header = "Subjsite administration"
 
 

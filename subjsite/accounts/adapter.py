@@ -12,6 +12,10 @@ class ClosedAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
+    def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        """PostgreSQL compares names in upper case, so “ſam” must count as a try at the account of “sam”."""
+        super().pre_authenticate(request, username=credentials.get("username", "").upper())
+
 
 def ways_in(request: HttpRequest) -> dict[str, str]:
     """A context processor. `oidc_name` is empty on a site without single sign-on."""

@@ -33,6 +33,10 @@ def test_five_wrong_passwords_lock_a_name_from_every_address_and_outlast_a_resta
     assert "Projects" in Client().get(sign_in_path(ana), follow=True).text
 
 
+def test_another_letter_with_the_same_capital_gives_no_more_tries(db):
+    assert [sign_in(name, "wrong") for name in ["sam"] * 5 + ["ſam"]] == ["wrong"] * 5 + ["limited"]
+
+
 @pytest.mark.parametrize(("proxies", "with_another_header"), [(0, "limited"), (1, "in")])
 def test_an_address_is_limited_and_only_a_declared_proxy_can_name_it(ana, settings, proxies, with_another_header):
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies

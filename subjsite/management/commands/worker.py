@@ -32,6 +32,7 @@ class Command(SiteCommand):
         if not options["check"]:
             from subjsite.jobs.celery import WORKER_ARGUMENTS, app  # slow, and `--check` needs none of it
 
+            self.stderr.write(f"Serving: {', '.join(queues)}. Ctrl-C stops it after the job in hand.", style_func=str)
             raise SystemExit(app.worker_main([*WORKER_ARGUMENTS, "-Q", ",".join(queues)]))
         alive = Worker.objects.filter(name__endswith=f"@{socket.gethostname()}", seen_at__gte=last_sign_of_life())
         if unserved := [queue for queue in queues if not alive.filter(queue=queue).exists()]:
