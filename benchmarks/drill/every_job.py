@@ -32,7 +32,7 @@ def run_every_job(site: Site) -> None:
     """Jobs that are ordered together do not read each other's results, so their order changes nothing."""
     api = site.api
 
-    def order(path: str, file: tuple[str, str] | None = None, **body: Any) -> texts.Record:
+    def order(path: str, file: tuple[str, str | bytes] | None = None, **body: Any) -> texts.Record:
         return api.json("POST", path, **({"files": {"file": file}, "data": body} if file else {"json": body}))
 
     def finish(*jobs: texts.Record) -> list[texts.Record]:
@@ -70,4 +70,7 @@ def run_every_job(site: Site) -> None:
         order(f"models/{trained['model']}/applications/", corpora=["test"]),
         order(f"models/{trained['model']}/curve/", corpora=["news"]),
     )
+    site.settle()
+    finish(order("projects/lab/archive/"))
+    finish(order("project-imports/", ("lab.zip", api.get("projects/lab/archive/").content), name="copy", me="boss"))
     site.settle()

@@ -81,7 +81,7 @@ def _downloads(site: Site) -> dict[str, str]:
 def _works(site: Site) -> list[str]:
     """New rows get free ids, the model opens, and the search has its index."""
     corpus = texts.imported(site.api, "afterwards", texts.records("afterwards", 5))
-    [model] = texts.listed(site.api, "models/")
+    [model] = texts.listed(site.api, "models/?project=lab")
     texts.done(site.api, site.api.json("POST", f"models/{model['id']}/applications/", json={"corpora": ["afterwards"]}))
     older = min(row["id"] for row in texts.listed(site.api, "corpora/"))
     found = [site.api.json("GET", f"corpora/{each}/documents/?q=the")["count"] for each in (older, corpus)]

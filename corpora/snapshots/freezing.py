@@ -22,9 +22,8 @@ from subjsite.accounts.models import Action, Project
 from subjsite.accounts.projects import clean_name
 from subjsite.errors import Refusal
 from subjsite.jobs.kinds import job_kind
-from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import Order
-from subjsite.jobs.running import Run, Superseded
+from subjsite.jobs.running import Run
 from subjsite.wording import counted
 
 FOLDER = "snapshots"
@@ -61,11 +60,7 @@ def delete_files_of(instance: Project, **_: Any) -> None:
     transaction.on_commit(lambda: _delete_unclaimed(prefix))
 
 
-def discard_files(job: Job) -> None:
-    _delete_unclaimed(f"{job.project_id}-{job.pk}-")
-
-
-@job_kind("snapshot", discard=discard_files)
+@job_kind("snapshot")
 def freeze(run: Run) -> None:
     """Until the zip is whole, it and the records lie in files without a name, which end with the process."""
     name, job = run.params["name"], run.job
@@ -115,22 +110,16 @@ def freeze(run: Run) -> None:
 
 def _publish(run: Run, snapshot: Snapshot, archive: IO[bytes], warnings: list[str]) -> None:
     job = run.job
-    snapshot.file = stored = default_storage.save(
-        f"{FOLDER}/{job.project_id}-{job.pk}-{job.attempt}.zip", File(archive)
-    )
-    try:
-        with run.finishing() as result:
-            ProjectScheme.of(job.project_id, lock=True)  # two jobs may be after the same name
-            _check_unused(job.project, snapshot.name)
-            snapshot.corpus = Corpus.objects.filter(pk=run.params["corpus"]).first()
-            snapshot.save()
-            contents = f"{counted(snapshot.documents, 'document')} and {counted(snapshot.annotations, 'annotation')}"
-            result |= {field: getattr(snapshot, field) for field in ("name", "documents", "annotations", "sha256")}
-            result |= {"snapshot": snapshot.pk, "page": ["snapshot", snapshot.pk], "warnings": warnings}
-            result["summary"] = f"Froze {contents} as “{snapshot.name}”."
-    except Superseded:  # the job may have been tidied, or deleted, before the file arrived
-        default_storage.delete(stored)
-        raise
+    snapshot.file = default_storage.save(f"{FOLDER}/{job.project_id}-{job.pk}-{job.attempt}.zip", File(archive))
+    with run.finishing() as result:
+        ProjectScheme.of(job.project_id, lock=True)  # two jobs may be after the same name
+        _check_unused(job.project, snapshot.name)
+        snapshot.corpus = Corpus.objects.filter(pk=run.params["corpus"]).first()
+        snapshot.save()
+        contents = f"{counted(snapshot.documents, 'document')} and {counted(snapshot.annotations, 'annotation')}"
+        result |= {field: getattr(snapshot, field) for field in ("name", "documents", "annotations", "sha256")}
+        result |= {"snapshot": snapshot.pk, "page": ["snapshot", snapshot.pk], "warnings": warnings}
+        result["summary"] = f"Froze {contents} as “{snapshot.name}”."
 
 
 def _check_unused(project: Project, name: str) -> None:

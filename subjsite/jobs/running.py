@@ -17,7 +17,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from subjsite.errors import Refusal
-from subjsite.jobs.files import noting_files
+from subjsite.jobs.files import discard_unused_files, noting_files
 from subjsite.jobs.heartbeat import beating
 from subjsite.jobs.kinds import KINDS
 from subjsite.jobs.models import Job, State
@@ -136,8 +136,11 @@ def execute(job_id: int) -> None:
     try:
         with beating(lambda: run.owned.update(seen_at=timezone.now())), noting_files(job):
             KINDS[job.kind].work(run)
-    except (Waiting, Superseded):
+    except Waiting:
         pass
+    except Superseded:
+        if not Job.objects.active().filter(pk=job.pk).exists():
+            discard_unused_files(job)  # the job may have been tidied, or deleted, before they arrived
     except Exception as error:
         _persistently(partial(_give_up, run, error), once=job.foreground)
     tidy_ended_jobs()
