@@ -17,6 +17,7 @@ MODEL, VERSION = "en_core_web_sm", "3.8.0"
 SHA256 = bytes.fromhex("27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121")
 ENCODER, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER, WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
+PATIENCE = 60  # seconds; behind a firewall that drops packets, rattler would wait on and on
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,11 @@ def _fetch_parser(destination: Path, advice: str) -> Path:
     from rattler import Client, Gateway, package_streaming
 
     async def fetch() -> None:
-        found = await Gateway().query(["conda-forge"], ["noarch"], [f"spacy-model-{MODEL}=={VERSION}"], recursive=False)
+        query = Gateway().query(["conda-forge"], ["noarch"], [f"spacy-model-{MODEL}=={VERSION}"], recursive=False)
+        try:
+            found = await asyncio.wait_for(query, PATIENCE)
+        except TimeoutError:
+            raise TimeoutError(f"it gave no answer in {PATIENCE} seconds") from None
         [url, *_] = [record.url for records in found for record in records if record.sha256 == SHA256]
         await package_streaming.download_and_extract(Client(), url, destination, SHA256)
 

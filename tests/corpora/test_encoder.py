@@ -1,5 +1,6 @@
 import io
 import os
+import socket
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from corpora.text.download import encoder_folder
+from corpora.text.download import encoder_folder, missing_models
 from corpora.text.encoder import encode
 
 TEXTS = ["They were furious.", "They were very angry.", "The train leaves at noon.", "", "😀", "word " * 600]
@@ -42,3 +43,19 @@ def test_without_the_network_a_missing_encoder_is_explained_and_nothing_is_left(
     failed = subprocess.run([sys.executable, "-c", script], env=offline, capture_output=True, text=True)
     assert "Connect to the network, or set SUBJSITE_ENCODER" in failed.stderr
     assert not [path for path in tmp_path.glob("**/subjsite/*") if path.is_dir()]
+
+
+def test_a_hub_that_refuses_connections_is_asked_once_and_start_names_what_is_missing(tmp_path, monkeypatch):
+    for variable in ("SUBJSITE_PARSER", "SUBJSITE_ENCODER"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HOME": str(tmp_path / "hub")}
+        script = "from corpora.text.download import encoder_folder; encoder_folder()"
+        failed = subprocess.run([sys.executable, "-c", script], env=os.environ | hub, capture_output=True, text=True)
+    assert "Connection refused. Connect to the network" in failed.stderr
+    assert "Retrying" not in failed.stderr
+    parser, encoder = missing_models()
+    assert "en_core_web_sm" in parser and "SUBJSITE_PARSER" in parser
+    assert "MiniLM" in encoder and "SUBJSITE_ENCODER" in encoder
