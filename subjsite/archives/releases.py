@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, IntegrityError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.utils import ConnectionHandler
 from django.utils import timezone
 
@@ -21,16 +23,21 @@ from subjsite.errors import Refusal
 from subjsite.wording import listed
 
 
+@cache
+def _on_disk() -> MigrationLoader:
+    return MigrationLoader(None)
+
+
 def migrations_of(labels: Collection[str] = ()) -> list[str]:
     """This release's migrations: all of them, or those that these apps need."""
-    graph = MigrationLoader(None).graph
+    graph = _on_disk().graph
     leaves = [leaf for leaf in graph.leaf_nodes() if not labels or leaf[0] in labels]
     return sorted({".".join(node) for leaf in leaves for node in graph.forwards_plan(leaf)})
 
 
 def applied_migrations() -> list[str]:
-    loader = MigrationLoader(connection)
-    applied = sorted(".".join(node) for node in loader.applied_migrations if node[0] in loader.migrated_apps)
+    recorded = MigrationRecorder(connection).applied_migrations()
+    applied = sorted(".".join(node) for node in recorded if node[0] in _on_disk().migrated_apps)
     if unknown := sorted(set(applied) - set(migrations_of())):
         raise Refusal(f"A newer release of Subjsite has migrated this database ({unknown[0]}). Use that release.")
     return applied
@@ -39,7 +46,7 @@ def applied_migrations() -> list[str]:
 def models_after(migrations: list[str]) -> list[Model]:
     if migrations == migrations_of():
         return all_models(apps)
-    return all_models(MigrationLoader(None).project_state(_nodes(migrations)).apps)
+    return all_models(_on_disk().project_state(_nodes(migrations)).apps)
 
 
 def new_manifest(kind: str, migrations: list[str]) -> Manifest:

@@ -4,7 +4,6 @@ import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +78,10 @@ def _replace_site(archive: Archive, replace: bool) -> tuple[str | None, list[str
         if isinstance(error, IntegrityError):
             raise Damaged("some rows refer to others that it does not have") from None
         raise
-    transaction.on_commit(partial(_settle_files, archive, outdated, differing))
+    try:
+        _settle_files(archive, outdated, differing)
+    except OSError as error:
+        warnings.append(f"The rows are restored, but not every file: {error.strerror}. Mend that, and restore again.")
     return safety, warnings
 
 
@@ -130,11 +132,12 @@ def _store(archive: Archive, name: str) -> None:
 
 
 def _settle_files(archive: Archive, outdated: set[str], differing: list[str]) -> None:
+    """What cannot be undone waits until the rows are in place."""
+    for name in outdated - files_named_by(model._base_manager.all() for model in all_models()):
+        default_storage.delete(name)
     for name in differing:
         default_storage.delete(name)
         _store(archive, name)
-    for name in outdated - files_named_by(model._base_manager.all() for model in all_models()):
-        default_storage.delete(name)
 
 
 def _replace_rows(archive: Archive, tables: list[Model]) -> list[str]:
@@ -154,6 +157,7 @@ def _references_checked_in_bulk(tables: list[Model]) -> Iterator[None]:
     """PostgreSQL would check foreign keys row by row. Made anew, each is checked with one join."""
     if connection.vendor != "postgresql":
         yield
+        connection.check_constraints()
         return
     connection.check_constraints()  # a table with checks pending cannot be altered
     names = [connection.ops.quote_name(table_of(model)) for model in tables]
