@@ -24,8 +24,9 @@ def prepare_home(path: str, *, databases: list[str]) -> Path:
                 (home / name).touch(mode=0o600, exist_ok=False)
     except OSError as error:
         raise Refusal(f"{home} cannot be the data folder: {error.strerror}. SUBJSITE_HOME names another.") from None
-    if is_open(home) and not _is_common_ground(home):
-        _close(home)
+    with suppress(OSError):  # an entry may go while it is looked at
+        if is_open(home) and not _is_common_ground(home):
+            _close(home)
     for file in (home / "secret-key", *home.glob("subjsite.sqlite3*"), *home.glob("broker.sqlite3*")):
         _close(file)
     if is_open(files := home / "files"):
