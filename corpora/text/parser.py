@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corpora.text.download import parser_folder
-from corpora.text.parse import Parse, normalised
+from corpora.text.lemmas import RULES, Lemmatiser, Reading
+from corpora.text.parse import Parse
 from corpora.text.segments import Segment, pieces
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Span
 
+Parsed = tuple["Doc", list[Reading]]
 BATCH_TOKENS = 4000
 _one_at_a_time = threading.Lock()  # the web server's threads share the pipeline
 
@@ -26,6 +28,11 @@ def pipeline() -> "Language":
 
     set_current_ops(NumpyOps(use_blis=False))  # NumPy's BLAS is about twice as fast as the bundled BLIS
     return parting_at_dashes(spacy.load(parser_folder(), exclude=["ner", "senter"]))
+
+
+@cache
+def _lemmatiser() -> Lemmatiser:
+    return Lemmatiser(pipeline())
 
 
 def parting_at_dashes(nlp: "Language") -> "Language":
@@ -60,25 +67,30 @@ def _tokenised(texts: Sequence[tuple[str, list[Segment]]]) -> Iterator["Doc"]:
                 yield doc
 
 
-def _parsed(docs: Iterator["Doc"]) -> Iterator["Doc"]:
+def _parsed(docs: Iterator["Doc"]) -> Iterator[Parsed]:
     """Batch by tokens, not by count, so that memory is the same for sentences and for chapters."""
     batch, size = [], 0
     for doc in docs:
         batch.append(doc)
         size += len(doc)
         if size >= BATCH_TOKENS:
-            yield from pipeline().pipe(batch, batch_size=len(batch))
+            yield from _run(batch)
             batch, size = [], 0
-    yield from pipeline().pipe(batch, batch_size=len(batch) or 1)
+    yield from _run(batch)
 
 
-def _assemble(text: str, cuts: list[Segment], docs: Iterator["Doc"]) -> Parse:
+def _run(batch: list["Doc"]) -> Iterator[Parsed]:
+    docs = list(pipeline().pipe(batch, batch_size=len(batch) or 1, disable=RULES))
+    return zip(docs, _lemmatiser().readings(docs), strict=True)
+
+
+def _assemble(text: str, cuts: list[Segment], docs: Iterator[Parsed]) -> Parse:
     parse = Parse(text)
     for segment in cuts:
         for offset, _ in pieces(text, segment.start, segment.end):
-            doc = next(docs)
+            doc, readings = next(docs)
             for sentence in [doc[:]] if segment.is_sentence else doc.sents:
-                _add_tokens(parse, sentence, offset)
+                _add_tokens(parse, sentence, readings, offset)
                 if not segment.is_sentence and len(parse) > parse.breaks[-1]:
                     parse.sentences.append((parse.starts[parse.breaks[-1]], parse.ends[-1]))
                     parse.breaks.append(len(parse))
@@ -88,14 +100,15 @@ def _assemble(text: str, cuts: list[Segment], docs: Iterator["Doc"]) -> Parse:
     return parse
 
 
-def _add_tokens(parse: Parse, sentence: "Span", offset: int) -> None:
+def _add_tokens(parse: Parse, sentence: "Span", readings: list[Reading], offset: int) -> None:
     tokens = [token for token in sentence if not token.is_space]
     index = {token.i: position for position, token in enumerate(tokens, start=len(parse))}
     for token in tokens:
         parse.starts.append(offset + token.idx)
         parse.ends.append(offset + token.idx + len(token))
         parse.heads.append(index.get(token.head.i, index[token.i]))
-        parse.lemmas.append(normalised(token.lemma_))
-        parse.pos.append(token.pos_)
+        pos, lemma = readings[token.i]
+        parse.lemmas.append(lemma)
+        parse.pos.append(pos)
         parse.tags.append(token.tag_)
         parse.deps.append(token.dep_)
