@@ -98,9 +98,13 @@ def upload_of(user, project):
     return keep_upload(table, project=project, user=user, corpus="new", format="", analyse=False).pk
 
 
+def path_of(route, ids):
+    return "/" + re.sub(r"([\w-]+)(/<[\w:]+>)+", lambda part: f"{part[1]}/{ids[part[1]]}", route).lstrip("/")
+
+
 def send(client, method, route, ids):
     """Each request is undone, so that one deletion does not hide the next route."""
-    path = "/" + re.sub(r"([\w-]+)(/<[\w:]+>)+", lambda part: f"{part[1]}/{ids[part[1]]}", route).lstrip("/")
+    path = path_of(route, ids)
     body = {"project": "lab", "name": "new", "task": "sentence", "corpora": [SECRET], "revision": 1}
     options = {}
     if route.endswith(("imports/", "imports/preview/")):

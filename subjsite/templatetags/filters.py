@@ -38,6 +38,12 @@ def plain(value: Any) -> str:
 
 
 @register.filter
+def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
+    """For keys that users chose. To a template, `mapping.items` is the value of a key "items", if there is one."""
+    return list(mapping.items())
+
+
+@register.filter
 def json_data(value: Any, element_id: str) -> SafeString:
     """Django's json_script, for what only `dump_json` can write. Escaping "<" keeps text from ending the element."""
     escaped = json_text(value).replace("<", "\\u003c")

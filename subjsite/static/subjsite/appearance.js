@@ -1,9 +1,10 @@
 // How an annotation looks: its colour, its label, and whether it is underlined or tinted.
+import { own } from "./dom.js";
+
 const SIGNS = { positive: "+", negative: "−", both: "±", neutral: "○" };
 const DOTS = { low: 1, "low-medium": 1, medium: 2, "medium-high": 2, high: 3, "high-extreme": 3, extreme: 4 };
 const SHORT = { "objective-speech-event": "OS", agent: "AG", attitude: "AT", target: "TG", undecided: "?" };
 const VERDICT_COLOURS = { subjective: "var(--subjective)", objective: "var(--objective)" };
-const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
 
 export function shortName(type) {
   const words = type.split(/[-_ ]+/).filter(Boolean);

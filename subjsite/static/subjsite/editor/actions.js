@@ -1,4 +1,5 @@
 // What the user can do to spans. Keys, clicks and the inspector's buttons all come here.
+import { own } from "../dom.js";
 import { withLinks } from "./store.js";
 
 const SOURCE = "nested-source";
@@ -139,7 +140,7 @@ export class Actions extends EventTarget {
     const isNew = this.selection && slot.target;
     if (!isNew && !this.reachable.includes(this.active)) return;
     this.store.edit(() => {
-      const chain = from.state.links[slot.name] ?? [];
+      const chain = own(from.state.links, slot.name) ?? [];
       const target = isNew ? this.store.add(this.draft(slot.target)) : this.active;
       const start = this.hasWriter(slot) && !chain.length ? this.writer(slot.target) : null;
       const added = start && start !== target ? [start, target] : [target];

@@ -1,7 +1,7 @@
 // The panel that shows what the keys would do now. Each key is a button too.
 import { partsOf, shortName } from "../appearance.js";
 import { chipFor, hint, quote } from "../describe.js";
-import { element } from "../dom.js";
+import { element, own } from "../dom.js";
 
 export const kbd = (key) => key && element("kbd", {}, key.length === 1 ? key.toUpperCase() : key);
 export const row = (label, ...children) => element("div", { className: "row" }, label && hint(label), element("div", {}, ...children));
@@ -96,11 +96,11 @@ export class Inspector {
     const { state } = item;
     const type = actions.typeNamed(state.type);
     const attribute = (it) => {
-      const current = state.attributes[it.name];
+      const current = own(state.attributes, it.name);
       const keyed = choices(it, current, (value) => actions.toggleValue(it.name, value));
       return row(it.name, ...keyed, field(it, current, (value) => actions.setValue(it.name, value, item)));
     };
-    const prominent = (it) => Object.keys(it.keys).length || it.name in state.attributes;
+    const prominent = (it) => Object.keys(it.keys).length || Object.hasOwn(state.attributes, it.name);
     const folded = type.attributes.filter((it) => !prominent(it));
     const types = actions.scheme.types.map(({ name }) => element("option", { value: name, selected: name === state.type }, name));
     const more = element("details", { open: this.unfolded }, element("summary", {}, "More attributes"));
@@ -127,7 +127,7 @@ export class Inspector {
   links(state, slot) {
     const { actions } = this;
     const link = (target, index) => target.state && this.removable(quote(target.state, this.text), "Remove this link", () => actions.removeLink(slot.name, index));
-    const chain = (state.links[slot.name] ?? []).flatMap((target, index) => [index > 0 && actions.hasWriter(slot) && "→", link(target, index)]);
+    const chain = (own(state.links, slot.name) ?? []).flatMap((target, index) => [index > 0 && actions.hasWriter(slot) && "→", link(target, index)]);
     return row(slot.name, ...chain, button(slot.key, "add", () => actions.startLink(slot)));
   }
 
@@ -141,7 +141,7 @@ export class Inspector {
     const values = labels[mode.index]?.state.attributes ?? {};
     const attribute = (it) => {
       const label = (value) => value !== undefined && mode.label(it.name, value);
-      return row(it.name, ...choices(it, values[it.name], label), field(it, values[it.name], label));
+      return row(it.name, ...choices(it, own(values, it.name), label), field(it, own(values, it.name), label));
     };
     const progress = `Sentence ${mode.index + 1} of ${labels.length}; ${labels.filter(Boolean).length} labelled.`;
     this.show(element("p", {}, progress), ...mode.type.attributes.map(attribute));
