@@ -1,30 +1,23 @@
 """Times the editor on a document of 125 KB with 1,000 spans, beside doccano if it is given.
 
-    python -m benchmarks.editor [--doccano VENV]
+    python -m benchmarks.editor [--doccano]
 
-VENV is a virtual environment with doccano 1.8.4, which needs Python 3.10, marshmallow<4, numpy<2 and setuptools<81.
+`python -m benchmarks.peers --help` says how to install doccano.
 """
 
 import argparse
-import os
 import random
-import secrets
-import signal
-import socket
-import subprocess
+import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
 from statistics import median
 from typing import Any
 
-import requests
 from playwright.sync_api import Browser, Page
 
+from benchmarks.peers.doccano import Doccano
 from tests.browser.chromium import chromium
 from tests.browser.editing import Desk, press, saved
-from tests.site import running_site, wait_until
+from tests.site import running_site
 
 CHARACTERS, SPANS, LOADS, EDITS = 125_000, 1000, 7, 30
 WORDS = "the critics of a plan said that it was reckless and unfair but ministers hoped to pass their budget".split()  # noqa: SIM905
@@ -82,66 +75,31 @@ def subjsite(browser: Browser, record: dict[str, Any]) -> None:
         print(f"Subjsite shows a new span in {median(delays):.0f} ms (slowest of {EDITS}: {max(delays):.0f} ms)")
 
 
-@contextmanager
-def doccano_server(venv: Path, password: str) -> Iterator[str]:
-    """`doccano webserver` listens on every address, so its app is served on loopback directly."""
-    with tempfile.TemporaryDirectory() as home:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            address = f"127.0.0.1:{probe.getsockname()[1]}"
-        variables = {"PATH": os.defpath, "HOME": home, "DOCCANO_HOME": home, "SECRET_KEY": password, "DEBUG": "False"}
-        variables |= {"STANDALONE": "True", "DJANGO_SETTINGS_MODULE": "config.settings.production"}
-        variables["DATABASE_URL"] = f"sqlite:///{home}/db.sqlite3"
-        quietly: dict[str, Any] = {"env": variables, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        for arguments in (["init"], ["createuser", "--username", "lead", "--password", password]):
-            subprocess.run([venv / "bin/doccano", *arguments], check=True, **quietly)
-        backend = next(venv.glob("lib/*/site-packages/backend"))
-        serve = [venv / "bin/gunicorn", "--chdir", backend, "--bind", address, "--workers", "2", "--preload"]
-        with subprocess.Popen([*serve, "config.wsgi"], **quietly) as server:
-            try:
-                yield f"http://{address}"
-            finally:
-                server.send_signal(signal.SIGINT)
-
-
-def doccano(browser: Browser, record: dict[str, Any], venv: Path) -> None:
-    password = secrets.token_hex(12)
-    with doccano_server(venv, password) as url, requests.Session() as http:
-        http.trust_env = False
-
-        def post(path: str, **body: Any) -> Any:
-            answer = http.post(f"{url}/v1/{path}", json=body, timeout=60)
-            answer.raise_for_status()
-            return answer.json()
-
-        def signed_in() -> Any:
-            with suppress(requests.ConnectionError):
-                return post("auth/login/", username="lead", password=password)
-            return None
-
-        http.headers["Authorization"] = f"Token {wait_until(signed_in)['key']}"
-        cookies = [{"name": name, "value": value, "url": url} for name, value in http.cookies.items()]
-        http.cookies.clear()
-        kind = {"project_type": "SequenceLabeling", "resourcetype": "SequenceLabelingProject"}
-        project = f"projects/{post('projects', name='bench', description='bench', **kind)['id']}"
-        labels = {name: post(f"{project}/span-types", text=name)["id"] for name in TYPES}
-        example = post(f"{project}/examples", text=record["text"])["id"]
+def doccano(browser: Browser, record: dict[str, Any]) -> None:
+    peer, page = Doccano(), browser.new_page()
+    try:
+        peer.start()
+        peer.login()
+        peer.create_project()
+        example = peer.call("POST", f"{peer.base}/examples", json={"text": record["text"]}).json()
         for span in record["annotations"]:
-            place = {"start_offset": span["start"], "end_offset": span["end"]}
-            post(f"{project}/examples/{example}/spans", label=labels[span["type"]], **place)
-        page = browser.new_page()
-        page.context.add_cookies(cookies)  # type: ignore[arg-type]
-        drawn = time_to_draw(page, f"{url}/{project}/sequence-labeling?page=1", "main svg g line")
+            peer.save(example, span | {"label": span["type"]})
+        page.context.add_cookies(peer.cookies)
+        drawn = time_to_draw(page, f"{peer.url}/projects/{peer.pid}/sequence-labeling?page=1", "main svg g line")
         print(f"doccano draws it in {drawn:.0f} ms")
+    finally:
+        peer.stop()
+        shutil.rmtree(peer.dir)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--doccano", type=Path, metavar="VENV")
-    venv, record = parser.parse_args().doccano, document()
+    parser.add_argument("--doccano", action="store_true")
+    beside, record = parser.parse_args().doccano, document()
     with chromium() as browser:
         subjsite(browser, record)
-        if venv:
-            doccano(browser, record, venv.resolve())
+        if beside:
+            doccano(browser, record)
 
 
 if __name__ == "__main__":
