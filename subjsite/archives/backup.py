@@ -50,7 +50,6 @@ def write_backup(path: Path) -> dict[str, Any]:
 
     with private_output(path) as file:
         manifest, warnings = at_one_moment(file, tables, write)
-    result = contents_of(manifest) | {"path": str(path), "bytes": path.stat().st_size, "warnings": warnings}
-    return result | {
-        "summary": f"Backed up {counted(result['projects'], 'project')}, with {in_words(result)}, to {path}."
-    }
+    result = contents_of(manifest)
+    summary = f"Backed up {counted(result['projects'], 'project')}, with {in_words(result)}, to {path}."
+    return result | {"path": str(path), "bytes": path.stat().st_size, "warnings": warnings, "summary": summary}

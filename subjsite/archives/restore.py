@@ -44,12 +44,11 @@ def restore(path: Path, *, replace: bool = False) -> dict[str, Any]:
                 safety, warnings = _replace_site(archive, replace)
         except OSError as error:
             raise Refusal(f"The data folder cannot be written: {error.strerror}. Nothing was changed.") from None
-    result = contents_of(archive.manifest) | {"safety_backup": safety, "warnings": warnings}
-    projects = counted(result["projects"], "project")
-    summary = (
-        f"Restored {projects}, with {in_words(result)}, as of {result['created_at']}. Everyone must sign in again."
-    )
-    return result | {"summary": summary + (f"\nWhat the site held before is in {safety}." if safety else "")}
+    result = contents_of(archive.manifest)
+    lines = [f"Restored {counted(result['projects'], 'project')}, with {in_words(result)}."]
+    lines.append(f"The backup is of {result['created_at']}. Everyone must sign in again.")
+    lines += [f"What the site held before is in {safety}."] if safety else []
+    return result | {"safety_backup": safety, "warnings": warnings, "summary": "\n".join(lines)}
 
 
 def _check_empty(replace: bool) -> None:

@@ -52,7 +52,7 @@ def table_of(model: Model) -> str:
 
 
 def fields_of(model: Model) -> list[Field]:
-    return [field for field in model._meta.local_concrete_fields if not field.generated]  # type: ignore[attr-defined]
+    return [field for field in model._meta.local_concrete_fields if not field.generated]
 
 
 def stored_as(field: Any) -> Field:

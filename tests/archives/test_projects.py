@@ -152,10 +152,11 @@ def test_an_archive_cannot_reach_outside_its_project_and_a_refused_one_leaves_no
     assert {model: model._base_manager.count() for model in counts} == counts
     assert not Job.objects.filter(untidy=True, kind="import-project").exists()
 
+    Project.objects.exclude(hidden_since=None).update(hidden_since="2020-01-01T00:00Z")
     links = json.dumps({"target": [foreign.pk]})
     tampered(whole, whole, "corpora_annotation", links=links)
     tampered(whole, whole, "classifiers_modelversion", file="../secret-key")
     assert "lacks 1 file" in command("import_project", whole, "--name", "Copy")["warnings"][0]
-    copy = Project.objects.get(slug="copy")
+    copy = Project.objects.exclude(slug="lab").get()
     assert not Annotation.objects.filter(pk__in=rows_in(copy, Annotation).earliest("pk").links["target"]).exists()
     assert copy.model_versions.get(name="rules").file.name.startswith("models/")

@@ -47,10 +47,8 @@ def work_models() -> list[Model]:
 class Stager:
     def __init__(self, run: Run, archive: Archive) -> None:
         self.run, self.archive, self.project = run, archive, run.job.project
-        self.ids = {
-            model: IdMap(model, column_of(archive, table_of(model), "id"))
-            for model in (User, Project, *filter(is_counted, work_models()))
-        }
+        numbered: list[Model] = [User, Project, *filter(is_counted, work_models())]
+        self.ids = {model: IdMap(model, column_of(archive, table_of(model), "id")) for model in numbered}
         self.renumbering = Renumbering(self.ids)
         self.stand_ins: list[str] = []
         self._files: dict[str, tuple[str, str]] = {}  # by the archive's name: the column, and the name here
