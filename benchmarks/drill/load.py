@@ -10,16 +10,20 @@ from benchmarks.drill.findings import Finding, Trial, judged
 from benchmarks.drill.setups import Server
 from tests.site import Api
 
-ANNOTATORS, DOCUMENTS = 30, 10_000
+ANNOTATORS, DOCUMENTS, SENTENCES = 30, 10_000, 10
+
+
+def _with_only(kind: str) -> Iterator[texts.Record]:
+    for record in texts.records("large", DOCUMENTS, sentences=SENTENCES):
+        yield record | {"annotations": [each for each in record["annotations"] if each["type"] == kind]}
 
 
 def drill(trial: Trial) -> Iterator[Finding]:
-    # The second file adds to the gold of documents that are there, which an import does in one transaction.
-    first = texts.jsonl(texts.records("large", DOCUMENTS, sentences=10))
-    second = first.replace(b'"agent"', b'"target"')
+    # The second file adds spans to the gold of the first one's documents, which an import does in one transaction.
+    first, second = (texts.jsonl(_with_only(kind)) for kind in ("sentence", "agent"))
     with trial.setup(trial.folder) as site, ThreadPoolExecutor(2) as pool:
         team = Team(site, ANNOTATORS)
-        texts.imported(site.api, "labelled", texts.records("labelled", 1000))
+        texts.imported(site.api, "labelled", texts.records("labelled", 400))
         end, connections = time.monotonic() + trial.seconds, 0
 
         def keep_importing(api: Api) -> int:
@@ -27,7 +31,9 @@ def drill(trial: Trial) -> Iterator[Finding]:
             while time.monotonic() < end:
                 if count % 2 == 0:
                     corpus = texts.new_corpus(api, f"large-{count}")
-                texts.done(api, texts.start_import(api, corpus, second if count % 2 else first))
+                job = texts.done(api, texts.start_import(api, corpus, second if count % 2 else first))
+                if job["result"]["annotations"] != DOCUMENTS * SENTENCES:
+                    raise RuntimeError(job["result"]["summary"])
                 count += 1
             return count
 

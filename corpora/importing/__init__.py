@@ -82,7 +82,7 @@ def import_records(run: Run, records: Iterable[Record], report: Report, file_nam
             read += len(batch)
             run.progress(report.progress, f"Read {counted(read, 'document')}")
     stage.matcher.report_namesakes()
-    with run.finishing() as result:
+    with _collecting_seldom(), run.finishing() as result:
         result.update(stage.publish())
         if run.params["analyse"] and result["documents"] and not run.job.foreground:
             enqueue(analysis_order(stage.corpus), project=run.job.project, user=run.job.created_by)

@@ -7,14 +7,15 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db import connection
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from corpora.additions import Held, Plan, plan_addition
 from corpora.models import Annotation, Change, Completion, Document
 from corpora.records import LABEL_TYPES, Draft, Record
 from corpora.storing import store_annotations, store_completions, store_showings
-from subjsite.database import update_rows
+from subjsite.database import insert_rows, update_rows
 from subjsite.jsontext import json_text
 
 Place = tuple[int, int]  # a document's id and a layer's
@@ -123,22 +124,20 @@ def write(additions: Sequence[Addition], *, author_id: int | None, hidden: bool)
 
 
 def _record_history(continued: dict[Place, Addition], author_id: int | None) -> None:
-    def state(values: Iterable[Any]) -> dict[str, Any]:
-        return {name: value for name, value in zip(DRAFT_COLUMNS, values, strict=True) if value is not None}
+    """Annotators' saves wait for this, so it reads only new and revised rows, and makes no model instances."""
 
-    before = {d.id: state(attrgetter(*DRAFT_COLUMNS)(d)) for a in continued.values() for d in a.held.drafts}
-    Change.objects.bulk_create(
-        Change(
-            document_id=place[0],
-            layer_id=place[1],
-            annotation_id=pk,
-            revision=revision,
-            author_id=author_id,
-            before=before.get(pk),
-            after=state(fields),
-        )
-        for place, (pk, revision, *fields) in rows_at(
-            Annotation.objects.all(), continued, "pk", "revision", *DRAFT_COLUMNS
-        )
-        if pk not in before or pk in continued[place].plan.widened
-    )
+    def state(values: Iterable[Any]) -> str:
+        return json_text({name: value for name, value in zip(DRAFT_COLUMNS, values, strict=True) if value is not None})
+
+    held = {draft.id: draft for a in continued.values() for draft in a.held.drafts}
+    before = {pk: state(attrgetter(*DRAFT_COLUMNS)(held[pk])) for a in continued.values() for pk in a.plan.widened}
+    written = Annotation.objects.filter(Q(pk__gt=max(held, default=0)) | Q(revision__gt=1))
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    rows = [
+        (*place, pk, revision, author_id, now, before.get(pk), state(fields))
+        for place, (pk, revision, *fields) in rows_at(written, continued, "pk", "revision", *DRAFT_COLUMNS)
+        if pk not in held or pk in before
+    ]
+    columns = ["document_id", "layer_id", "annotation_id", "revision", "author_id", "at", "before", "after"]
+    if rows:
+        insert_rows(Change, columns, rows)
