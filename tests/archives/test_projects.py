@@ -10,6 +10,7 @@ from classifiers.leakage import texts_behind
 from corpora.adjudication.loading import sheet_of
 from corpora.editing.history import revert
 from corpora.models import Annotation, Change, Document, Layer
+from corpora.text.encoder import session_of
 from lexicon.models import EntryChange
 from subjsite.accounts.models import Project, User
 from subjsite.accounts.tokens import issue_token
@@ -160,3 +161,23 @@ def test_an_archive_cannot_reach_outside_its_project_and_a_refused_one_leaves_no
     copy = Project.objects.exclude(slug="lab").get()
     assert not Annotation.objects.filter(pk__in=rows_in(copy, Annotation).earliest("pk").links["target"]).exists()
     assert copy.model_versions.get(name="rules").file.name.startswith("models/")
+
+
+def onnx_that_returns(*weights):
+    """A graph whose output is its four bytes of weights, written as protobuf's numbered fields."""
+
+    def message(*fields):
+        return b"".join(bytes([n << 3, v]) if type(v) is int else bytes([n << 3 | 2, len(v)]) + v for n, v in fields)
+
+    tensor = message((1, 4), (2, 2), (8, b"w"), *[(n, message(*v) if type(v) is list else v) for n, v in weights])
+    node, output = message((1, b"w"), (2, b"y"), (4, b"Identity")), message((1, message((1, 2))))
+    graph = message((1, node), (2, b"g"), (5, tensor), (12, message((1, b"y"), (2, output))))
+    return message((1, 8), (7, graph), (8, message((2, 17))))
+
+
+def test_a_network_cannot_name_a_file_of_the_server_as_its_weights(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").write_bytes(b"mine")
+    assert bytes(session_of(onnx_that_returns((9, b"ours"))).run(None, {})[0]) == b"ours"
+    with pytest.raises(Exception, match="notes"):
+        session_of(onnx_that_returns((13, [(1, b"location"), (2, b"notes")]), (14, 1)))
