@@ -47,6 +47,7 @@ class Fuzzer:
         self.checks, self.file = parser_checks, scratch / "upload"
         self.inputs, self.findings = folder / "inputs", folder / "findings"
         self.runs, self.accepted, self.end = Counter[str](), Counter[str](), float("inf")
+        self.passed, self.parents = set[int](), list[bytes]()
         self.findings.mkdir(parents=True, exist_ok=True)
         signal.signal(signal.SIGVTALRM, self._interrupt)
 
@@ -69,6 +70,7 @@ class Fuzzer:
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         self.accepted[target] += 1
+        self.passed.add(hash(data))
         return True
 
     def check(self, data: bytes) -> None:
@@ -131,13 +133,19 @@ class Fuzzer:
         options = [f"-max_len={2 * MAX_SAMPLE}", "-verbosity=0", "-entropic_scale_per_exec_time=1", "-reload=0"]
         options += ["-report_slow_units=3600", f"-artifact_prefix={self.findings}/"]  # ours is by CPU, not the clock
         logging.disable(logging.WARNING)
-        atheris.Setup([sys.argv[0], *options, *map(str, folders or [self.inputs])], self.check, custom_mutator=_mutated)
+        atheris.Setup(
+            [sys.argv[0], *options, *map(str, folders or [self.inputs])], self.check, custom_mutator=self.mutated
+        )
         atheris.Fuzz()
 
-
-def _mutated(data: bytes, limit: int, seed: int) -> bytes:
-    result = varied(data, seed, lambda content: atheris.Mutate(content, len(content) + 20))
-    return result if len(result) <= limit else data
+    def mutated(self, data: bytes, limit: int, seed: int) -> bytes:
+        """Most of what libFuzzer keeps is refused early, so three changes in four start from an accepted input."""
+        if hash(data) in self.passed:
+            self.parents += [data] * (data not in self.parents)
+        elif self.parents and seed % 4:
+            data = self.parents[seed // 4 % len(self.parents)]
+        result = varied(data, seed, lambda content: atheris.Mutate(content, len(content) + 20))
+        return result if len(result) <= limit else data
 
 
 if __name__ == "__main__":

@@ -32,8 +32,8 @@ class Audited(admin.ModelAdmin):
         return super().log_deletions(request, queryset)
 
     @transaction.atomic  # the admin's other views have a transaction, but its bulk deletion has none
-    def response_action(self, request: HttpRequest, queryset: Any) -> Any:
-        return super().response_action(request, queryset)
+    def response_action(self, *arguments: Any, **options: Any) -> Any:
+        return super().response_action(*arguments, **options)
 
 
 class AuditedSite(admin.AdminSite):
