@@ -16,15 +16,21 @@ def drill(trial: Trial) -> Iterator[Finding]:
         with trial.setup(trial.folder / str(workers), workers=workers) as site:
             while len(site.query("SELECT DISTINCT worker FROM jobs_job WHERE kind = 'analyse-batch'")) < workers:
                 _analyse(site, 100 * workers)  # until each worker has loaded the parser
-            seconds.append(_analyse(site, DOCUMENTS))
+            job = _analyse(site, DOCUMENTS)
+            seconds.append(_seconds(job, since="created_at"))
+            batches = site.query(f"SELECT id FROM jobs_job WHERE parent_id = {job['id']}")
+            busy = sum(_seconds(site.api.json("GET", f"jobs/{pk}/"), since="started_at") for (pk,) in batches)
     one, two = seconds
     figures = f"{DOCUMENTS * SENTENCES:,} sentences in {one:.1f} s and {two:.1f} s: {one / two:.2f} times"
+    figures += f"; the two were busy {busy / two / 2:.0%} of the time"
     yield Finding(f"Two workers are at least {TARGET} times as fast as one", one / two >= TARGET, figures)
 
 
-def _analyse(site: Site, documents: int) -> float:
-    """The seconds from the order to the job's end."""
+def _analyse(site: Site, documents: int) -> texts.Record:
     rows = texts.records(f"text-{documents}", documents, sentences=SENTENCES, layers=())
     corpus = texts.imported(site.api, f"corpus-{site.count('corpora_corpus')}", rows)
-    job = texts.done(site.api, site.api.json("POST", f"corpora/{corpus}/analyses/"))
-    return (datetime.fromisoformat(job["ended_at"]) - datetime.fromisoformat(job["created_at"])).total_seconds()
+    return texts.done(site.api, site.api.json("POST", f"corpora/{corpus}/analyses/"))
+
+
+def _seconds(job: texts.Record, *, since: str) -> float:
+    return (datetime.fromisoformat(job["ended_at"]) - datetime.fromisoformat(job[since])).total_seconds()
