@@ -1,20 +1,21 @@
 """The reference annotations, which training, evaluation and exports read. Missing means unlabelled, never objective."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from corpora.drafts import drafts_of
-from corpora.models import Annotation, Completion, Document, Layer
+from corpora.models import Annotation, Completion, Decision, Document, Layer
 from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, Span, trimmed
 from corpora.subjectivity import DERIVED, DIRECT, EXPRESSIVE, Expression, sentence_labels
 
 MPQA_TYPES = (DIRECT, EXPRESSIVE, "objective-speech-event", "agent", "attitude", "target")
 DISPUTED = "cases that await adjudication"
+REJECTED = "labels that were rejected in adjudication"
 NO_SUBJECTIVITY = "annotations without a subjectivity value"
 
 
@@ -54,7 +55,8 @@ class Reference:
         known, the labelled spans are the only sentences.
         """
         documents = [document for document, _ in split]
-        explicit, (expressions, disputed) = self._with_subjectivity(documents), self._expressions(documents)
+        given = self._by_span(documents, SENTENCE)
+        explicit, (expressions, disputed) = self._with_subjectivity(given), self._expressions(documents)
         labels = {}
         for document, sentences in split:
             own = explicit[document.pk]
@@ -69,7 +71,11 @@ class Reference:
                 ]
             labels[document.pk] = [own.get(span, implied) for span, implied in zip(spans, derived, strict=True)]
             unresolved = [span for span, label in zip(spans, labels[document.pk], strict=True) if label is None]
-            self.left_out[DISPUTED] += sum(document.pk in disputed or span in own for span in unresolved)
+            self.left_out.update(
+                REJECTED if given[document.pk].get(span) == [] else DISPUTED
+                for span in unresolved
+                if document.pk in disputed or span in own
+            )
             self.left_out["labels that match no sentence's boundaries"] += len(own.keys() - set(spans))
         return labels
 
@@ -85,7 +91,7 @@ class Reference:
         labels: dict[int, dict[Span, list[Draft]]] = defaultdict(dict)
         for document, spans in self._by_span(documents, SENTENCE).items():
             for span, drafts in spans.items():
-                if not any(map(_label, drafts)):
+                if drafts and not any(map(_label, drafts)):
                     labels[document][span] = self._counted(drafts)
                 elif settled := self._settled(drafts):  # `sentences` has this one, but counts only its subjectivity
                     self._count_lost_values(drafts, settled)
@@ -137,6 +143,7 @@ class Reference:
         return Annotation.objects.filter(layer__in=self.layers, type__in=types)
 
     def _by_span(self, documents: Sequence[Document], label_type: str) -> dict[int, dict[Span, list[Draft]]]:
+        """Where a label was rejected, only gold's count, so a span can have none."""
         texts = {document.pk: document.text for document in documents}
         spans: dict[int, dict[Span, list[Draft]]] = defaultdict(dict)
         for document, drafts in drafts_of(
@@ -144,15 +151,29 @@ class Reference:
         ).items():
             for draft in drafts:
                 spans[document].setdefault(trimmed(texts[document], draft.start, draft.end), []).append(draft)
+        for document, rejected in self._rejected(spans).items():
+            for drafts in spans[document].values():
+                if any(draft.id in rejected for draft in drafts):
+                    drafts[:] = [draft for draft in drafts if draft.layer == GOLD]
         return spans
 
-    def _with_subjectivity(self, documents: Sequence[Document]) -> dict[int, dict[Span, Draft | None]]:
-        """The one label of each span that someone called subjective or objective, or None where it is disputed."""
+    def _rejected(self, documents: Collection[int]) -> dict[int, set[int]]:
+        """By document, the ids of annotators' labels whose decision left nothing in gold. It binds only with gold."""
+        rejected = defaultdict(set)
+        if {Layer.Kind.GOLD} < {layer.kind for layer in self.layers.values()}:
+            in_gold = Exists(Annotation.objects.filter(pk=OuterRef("annotation_id")))
+            decisions = Decision.objects.filter(~in_gold, document__in=documents, labels__gt=0)
+            for document, basis in decisions.values_list("document", "basis"):
+                rejected[document].update(annotation for annotation, *_ in basis["sources"])
+        return rejected
+
+    def _with_subjectivity(self, given: dict[int, dict[Span, list[Draft]]]) -> dict[int, dict[Span, Draft | None]]:
+        """The one label of each span that someone called subjective or objective. None if disputed or rejected."""
         labels: dict[int, dict[Span, Draft | None]] = defaultdict(dict)
-        for document, spans in self._by_span(documents, SENTENCE).items():
+        for document, spans in given.items():
             for span, drafts in sorted(spans.items()):
                 self.left_out[NO_SUBJECTIVITY] += sum(not _label(d) for d in drafts)
-                if any(map(_label, drafts)):
+                if not drafts or any(map(_label, drafts)):
                     labels[document][span] = next(iter(self._settled(drafts)), None)
         return labels
 
@@ -162,7 +183,7 @@ class Reference:
         if settled := self._settled(drafts):
             self._count_lost_values(drafts, settled)
         else:
-            self.left_out[DISPUTED] += 1
+            self.left_out[DISPUTED if drafts else REJECTED] += 1
         return settled
 
     def _count_lost_values(self, drafts: list[Draft], settled: list[Draft]) -> None:
@@ -177,7 +198,7 @@ class Reference:
 
         Subjectivity decides, or the sense key where nobody gave that. Gold can have several keys for one word.
         """
-        if len(drafts) == 1:
+        if len(drafts) < 2:
             return drafts
         gold = [draft for draft in drafts if draft.layer == GOLD]
         said = _values(gold, "subjectivity") or _values(drafts, "subjectivity")

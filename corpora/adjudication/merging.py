@@ -157,6 +157,11 @@ class Board:
     def disputes(self, rule: str) -> list[Case]:
         return [case for case in self.cases if self.status(case, rule) in (OPEN, CHANGED)]
 
+    def outstanding(self) -> list[Case]:
+        """What completing gold as it is would pass over: the disputes, and the agreed expressions that it lacks."""
+        lacking = [case for case, choice in self.proposals(UNANIMOUS).items() if choice.version and not case.is_label]
+        return self.disputes(UNANIMOUS) + lacking
+
     def proposals(self, rule: str) -> dict[Case, Choice]:
         return {case: choice for case in self.cases if (choice := self.proposal(case, rule))}
 

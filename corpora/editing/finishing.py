@@ -3,13 +3,18 @@
 from django.db import transaction
 from django.utils import timezone
 
+from corpora.adjudication.loading import sheet_of
 from corpora.models import Completion, Document, Layer
 from corpora.updates import touch_layers
+from subjsite.errors import Refusal
+from subjsite.wording import counted
 
 
 @transaction.atomic
 def finish_document(*, document: Document, layer: Layer, expressions: bool = True) -> Completion:
     """Finishing again keeps the first time. With `expressions`, what the layer left unmarked is not an expression."""
+    if layer.kind == Layer.Kind.GOLD:
+        _require_adjudicated(document, layer, expressions)
     now = {"at": timezone.now(), "expressions": expressions}
     completion, made = Completion.any_work.get_or_create(document=document, layer=layer, defaults=now)
     if extended := expressions and not completion.expressions:
@@ -18,6 +23,13 @@ def finish_document(*, document: Document, layer: Layer, expressions: bool = Tru
     if made or extended:
         touch_layers(Completion.any_work.filter(pk=completion.pk))
     return completion
+
+
+def _require_adjudicated(document: Document, gold: Layer, expressions: bool) -> None:
+    if (Completion.objects if expressions else Completion.any_work).filter(document=document, layer=gold).exists():
+        return
+    if cases := [case for case in sheet_of(document).board.outstanding() if expressions or case.is_label]:
+        raise Refusal(f"The annotators' work has {counted(len(cases), 'case')} to settle. Adjudicate first.")
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """Adjudicating one document, through REST and on its page."""
 
 import re
+from csv import DictReader
 
 import pytest
 from django.db import connection
@@ -8,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from corpora.editing.annotating import add_annotation, change_annotation, delete_annotation
 from corpora.models import Completion
+from corpora.reference import Reference
 from corpora.schemes.carrying import carry
 from corpora.schemes.editing import change_part, delete_part
 from corpora.schemes.parts import Part
@@ -91,6 +93,47 @@ def test_finishing_fills_gold_with_history_and_provenance_and_leaves_the_annotat
 def test_gold_cannot_be_finished_while_a_dispute_is_open(bench):
     assert "3 open disputes" in bench.merge(finish=True, expect=400)["detail"]
     assert bench.gold == {}
+
+
+def test_nor_in_the_gold_editor_until_the_agreed_spans_are_in_gold_too(bench):
+    def finish(**fields):
+        return bench.api.put(f"{bench.url}/completion/", {"layer": "gold", **fields})
+
+    assert "4 cases" in finish().json()["detail"]
+    bench.settle_all()
+    assert "1 case " in finish().json()["detail"]
+    assert not Completion.any_work.filter(layer__name="gold").exists()
+    assert finish(expressions=False).status_code == 200
+    bench.merge()
+    assert finish().status_code == 200
+
+
+@pytest.mark.parametrize("kind", ["sentence", "sense"])
+@pytest.mark.parametrize("how", ["rejected", "deleted from gold"])
+def test_training_and_exports_leave_out_a_rejected_label_that_all_agreed_on(bench_for, curator, kind, how):
+    first, second = "Critics denounced the plan.", "It passed on Monday."
+    labels = [span(who, words, kind, subjectivity="subjective") for who in ("ann", "bob") for words in (first, second)]
+    bench = bench_for(record(*labels))
+    if how == "rejected":
+        bench.decide(first, "reject")
+    bench.merge(finish=True)
+    if how != "rejected":
+        delete_annotation(author=curator, annotation=bench.gold[first], revision=1)
+
+    def exported(**query):
+        answer = bench.api.get(f"/api/v1/corpora/{bench.document.corpus_id}/export.{kind}s.csv", query)
+        return [int(row["start"]) for row in DictReader(answer.getvalue().decode("utf-8-sig").splitlines())]
+
+    reference = Reference([bench.document.corpus_id])
+    if kind == "sentence":
+        read = reference.sentence_labels([(bench.document, [(0, 27), (28, 48)])])
+        assert read[bench.document.pk] == [None, "subjective"]
+    else:
+        assert [tag.start for tag in reference.labels([bench.document], kind)[bench.document.pk]] == [28]
+    assert +reference.left_out == {"labels that were rejected in adjudication": 1}
+    assert (exported(), exported(layer="ann")) == ([28], [0, 28])
+    bench.decide(first, "take", version=0)
+    assert exported() == [0, 28]
 
 
 def test_finishing_names_the_next_document_that_awaits_and_skips_the_bin(bench_for):
