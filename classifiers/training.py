@@ -89,7 +89,7 @@ def training_order(
         if senses and senses.task != SENSE:
             raise Refusal(f"{senses} is a {senses.task} model. An SWSD model must have the task sense.", field="swsd")
         params["swsd"] = str(senses or swsd)
-    return Order(train, f"Train the {task} model {name}", params)
+    return Order(train, f"Train the {task} model “{name}”", params)
 
 
 def training_selection(project: Project, **choice: Any) -> Selection:

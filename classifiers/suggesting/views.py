@@ -37,7 +37,8 @@ def suggestions(request: SignedIn, pk: int) -> HttpResponse:
         return request.path
 
     source, models = sources.source_of(corpus), list(map(str, sources.span_models(corpus)))
-    initial = source and {"model": str(source.model), "despite_agreement": source.despite_agreement}
+    initial = {"model": str(source.model), "despite_agreement": source.despite_agreement} if source else {}
+    initial |= {"model": request.GET["model"]} if "model" in request.GET else {}
     form = bound(SourceForm, request, models=models, initial=initial)
     return submit(form, choose) or project_page(
         request,

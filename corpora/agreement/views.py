@@ -120,6 +120,8 @@ def _figures(corpus: Corpus, options: Options, report: Data) -> Data:
         "report": report,
         "computed_at": datetime.fromisoformat(report["computed_at"]),
         "sections": sections,
+        "shared": any(row["items"] for row in report["breakdown"])
+        or (report[SPANS] and report[SPANS]["team"]["documents"]),
         "breakdown": tables.get("breakdown") if len(report["breakdown"]) > 1 else None,
         "files": files,
         "intervals": f"{INTERVALS} There is none under {MIN_DOCUMENTS} documents, or when the resamples do not vary.",

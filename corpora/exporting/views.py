@@ -66,19 +66,26 @@ def _form(request: SignedIn, pk: int) -> ExportForm:
     return ExportForm(request.GET, user=request.user, corpus=corpus)
 
 
+def _in_pandas(export: Export) -> str:
+    """Left to itself, pandas reads the words "None" and "NA" as missing, and the name "007" as a number."""
+    if export.format.is_table:
+        return f"pandas.read_csv({export.file_name!r}, dtype={{'document': str, 'text': str}}, keep_default_na=False)"
+    return f"pandas.read_json({export.file_name!r}, lines=True, dtype=False)" if export.format is FORMATS[JSONL] else ""
+
+
 def page(request: SignedIn, pk: int) -> HttpResponse:
     form, download = _form(request, pk), {}
     if export := form.export():
         address = form.download_address()
         target = shlex.join(["-o", export.file_name, request.build_absolute_uri(address)])
         curl = f'curl -f -H "Authorization: Token $TOKEN" {target}'
-        download = {"export": export, "address": address, "curl": curl}
+        download = {"export": export, "address": address, "curl": curl, "pandas": _in_pandas(export)}
     return project_page(request, "corpora/export.html", form.corpus.project, corpus=form.corpus, form=form, **download)
 
 
 def report(request: SignedIn, pk: int) -> HttpResponse:
     try:
-        outcome = export.rehearse() if (export := _form(request, pk).export()) else {}
+        outcome = export.rehearse() | {"report": export.report} if (export := _form(request, pk).export()) else {}
     except Refusal as refusal:
         outcome = {"refusal": refusal}
     return render(request, "corpora/_export_report.html", outcome)

@@ -44,8 +44,15 @@ class Report:
     def note(self, sentence: str) -> None:
         self._notes[sentence] = None
 
+    def notes(self) -> list[str]:
+        return list(self._notes)
+
+    def tallies(self) -> list[tuple[str, int, str]]:
+        """Each warning's message, its count, and the first few places."""
+        return [(text, count, _examples(self._places[text])) for text, count in self._counts.items()]
+
     def warnings(self) -> list[str]:
-        counted = [f"{text}: {count:,}{_examples(self._places[text])}." for text, count in self._counts.items()]
+        counted = [f"{text}: {count:,}{places and f' ({places})'}." for text, count, places in self.tallies()]
         return [*self._notes, *counted]
 
 
@@ -57,7 +64,7 @@ def _examples(places: list[Place]) -> str:
         f"{name}, {'lines' if len(numbers) > 1 else 'line'} {', '.join(numbers)}" if numbers else name
         for name, numbers in lines.items()
     )
-    return f" ({shown}{' …' if len(places) > EXAMPLES else ''})" if places else ""
+    return f"{shown} …" if len(places) > EXAMPLES else shown
 
 
 def place(file_name: str, line: int | None = None) -> str:

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from corpora.models import Corpus, Snapshot
@@ -21,7 +22,7 @@ from subjsite.pages import SignedIn, bound, page_of, project_page, role_to_post,
 
 
 class SnapshotForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME, help_text="Such as news-1.0. A project can use each name once.")
+    name = forms.CharField(max_length=MAX_NAME, help_text="To cite it by. A project can use each name once.")
     pseudonyms = forms.BooleanField(required=False, label="Give annotators pseudonyms", help_text=PSEUDONYMS_HELP)
 
 
@@ -32,7 +33,8 @@ def snapshots(request: SignedIn, pk: int) -> HttpResponse:
     def start(**choices: Any) -> Job:
         return enqueue(snapshot_order(corpus, **choices), project=corpus.project, user=user)
 
-    form = bound(SnapshotForm, request)
+    day = f"-{timezone.localdate()}"
+    form = bound(SnapshotForm, request, initial={"name": corpus.name[: MAX_NAME - len(day)] + day})
     if started := submit(form, start):
         return started
     # Those whose corpus is gone have no other page to be listed on.

@@ -34,7 +34,10 @@ COLUMN_HINTS = {
 
 
 class ImportForm(forms.Form):
-    uploads = SeveralFiles(label="Files", help_text=f"Files or a zip, in one of these formats: {', '.join(FORMATS)}.")
+    uploads = SeveralFiles(
+        label="Files",
+        help_text=f"Files or a zip, in one of these formats: {', '.join(FORMATS)}. A table is CSV, TSV or XLSX.",
+    )
     corpus = forms.CharField(
         required=False,
         max_length=100,

@@ -27,7 +27,8 @@ class PlanForm(forms.Form):
         min_value=0,
         max_value=100,
         label="Overlap, in percent",
-        help_text="The share of documents that get that many annotators. The rest get one.",
+        help_text="The share of documents that get that many annotators, and show their agreement. The rest get one. "
+        "For a pilot, take 100.",
     )
     seed = forms.IntegerField(min_value=0, max_value=assigning.MAX_SEED, help_text="The same seed repeats the draw.")
 

@@ -54,8 +54,9 @@ class TokenForm(forms.Form):
     )
 
 
-def _new_password(label: str) -> forms.CharField:
-    return forms.CharField(label=label, strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"}))
+def _new_password(label: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
 
 
 class NewcomerForm(forms.Form):
@@ -65,7 +66,7 @@ class NewcomerForm(forms.Form):
         widget=forms.TextInput({"autocomplete": "username"}),
         help_text="Your colleagues see it beside your annotations.",
     )
-    password = _new_password("Password")
+    password = _new_password("Password", "At least 8 characters, and not a common one.")
     again = _new_password("Password, again")
 
     def clean_again(self) -> str:

@@ -132,10 +132,16 @@ export class TextView {
   /** Scroll an offset into view, unless it is there. */
   reveal(offset) {
     const place = () => this.rangeOf(offset, Math.min(offset + 1, this.text.length)).getBoundingClientRect();
-    const visible = ({ top, bottom, height }) => height > 0 && top > 60 && bottom < innerHeight - 60;
+    const visible = ({ top, bottom, height }) => height > 0 && top > 60 && bottom < this.floor() - 60;
     if (visible(place())) return;
     this.lines[this.lineAt(offset)].node.scrollIntoView({ block: "center" });
-    if (place().height) scrollBy(0, place().top - innerHeight / 2);
+    if (place().height) scrollBy(0, place().top - this.floor() / 2);
+  }
+
+  /** Where the window stops showing text. In a narrow one, the panels lie over its lower part. */
+  floor() {
+    const panels = this.root.nextElementSibling?.getBoundingClientRect();
+    return innerHeight - (panels?.left < this.root.getBoundingClientRect().right ? panels.height : 0);
   }
 }
 

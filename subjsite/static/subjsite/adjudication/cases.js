@@ -66,6 +66,6 @@ export class Cases {
   async post(path, fields) {
     const { status, body } = await call("POST", `documents/${this.board.document}/${path}/`, { ...this.viewing, ...fields });
     if (status === 200 || status === 409) this.load(body.current ?? body);
-    if (status !== 200) throw new Refused(`Not saved. ${body.detail}`);
+    if (status !== 200) throw new Refused(`Not ${fields.finish ? "finished" : "saved"}. ${body.detail}`);
   }
 }

@@ -119,7 +119,7 @@ export class Suggestions {
 
   showBanner() {
     const { banner, open, model, trouble } = this;
-    const left = `${open.length || "No"} ${open.length === 1 ? "suggestion" : "suggestions"} left from ${model}. `;
+    const left = this.all.length ? `${open.length || "No"} ${open.length === 1 ? "suggestion" : "suggestions"} left from ${model}. ` : `${model} has no suggestions here. Mark the spans yourself.`;
     const way = open.length && !this.current && !this.actions.linking ? [kbd("Enter"), " goes to the next."] : [];
     banner.hidden = !model && !trouble;
     if (!banner.hidden) banner.replaceChildren(trouble ? hint(`No suggestions. ${trouble}`) : hint(left, ...way));
