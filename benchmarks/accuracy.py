@@ -4,7 +4,7 @@ import argparse
 import os
 import statistics
 import time
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from classifiers.algorithms.resources import Resources
     from classifiers.algorithms.tasks import Text
 
-METHODS = ("encoder", "paper")
+METHODS = ["encoder", "paper"]
 LEXICONS = ("mpqa", "of-intensifiers", "of-shifters")
 TIMED_DOCUMENTS, PARAGRAPH, REPEATS = 40, 5, 9
 
@@ -27,23 +27,31 @@ def report(title: str, scores: dict[str, Any]) -> None:
     print(f"  calibration error {scores['calibration_error']:.3f}", flush=True)
 
 
-def mpqa_420(lexicons: tuple[str, ...] = LEXICONS) -> tuple[list["Text"], "Resources"]:
+def mpqa_420() -> list["Text"]:
     """Every text may be learned from, and those of the subset `reported` are scored."""
-    from classifiers.texts import resources_of, texts_from
+    from classifiers.texts import texts_from
     from corpora.analysis import parses_of
     from corpora.reference import Reference
     from corpora.selection import Selection
-    from lexicon.lexicons import lexicons_named
     from subjsite.accounts.projects import project_named
 
-    project = project_named("bench")
-    corpora = [project.corpora.get(name="mpqa").pk]
+    corpora = [project_named("bench").corpora.get(name="mpqa").pk]
     whole, reported = (
         set(Selection(corpora, [name]).documents().values_list("pk", flat=True))
         for name in ("mpqaOriginalSubset", "reported")
     )
-    texts = texts_from(Reference(corpora), parses_of(sorted(whole)), whole - reported)
-    return list(texts), resources_of(lexicons_named(project, lexicons))
+    return list(texts_from(Reference(corpora), parses_of(sorted(whole)), whole - reported))
+
+
+encoded_once = cache(mpqa_420)  # its parses keep their vectors, so nothing that is timed may use it
+
+
+def resources_from(lexicons: tuple[str, ...] = LEXICONS) -> "Resources":
+    from classifiers.texts import resources_of
+    from lexicon.lexicons import lexicons_named
+    from subjsite.accounts.projects import project_named
+
+    return resources_of(lexicons_named(project_named("bench"), lexicons))
 
 
 def cross_validated(task: str, lexicons: tuple[str, ...] = LEXICONS) -> None:
@@ -51,7 +59,7 @@ def cross_validated(task: str, lexicons: tuple[str, ...] = LEXICONS) -> None:
     from classifiers.scoring import scored_outcomes
     from classifiers.versions import learner_class
 
-    texts, resources = mpqa_420(lexicons)
+    texts, resources = encoded_once(), resources_from(lexicons)
     for method in METHODS:
         learner = learner_class(task, method)(resources)
         scores = scored_outcomes(learner, cross_validate(learner, [learner.sheet(text) for text in texts])).scores
@@ -64,8 +72,7 @@ def spans() -> None:
     from classifiers.commands import class_lines
     from classifiers.scoring import score_line, scored_outcomes
 
-    texts, resources = mpqa_420()
-    learner = EncodedSpans(resources)
+    texts, learner = encoded_once(), EncodedSpans(resources_from())
     scores = scored_outcomes(learner, cross_validate(learner, [learner.sheet(text) for text in texts])).scores or {}
     print(score_line(scores), *class_lines(scores), sep="\n")
     for kind, own in scores["classes"].items():
@@ -97,7 +104,7 @@ def finetuned() -> None:
 
     tuning = ["--task", "sentence", "--method", "finetuned", "--lexicon", "mpqa"]
     manage("train", "bench/tuned", *tuning, "--corpus", "mpqa", "--subset", "mpqaOriginalSubset", "--epochs", 2)
-    (texts, resources), seen = mpqa_420(), load(version_at("bench/tuned")).seen
+    texts, resources, seen = mpqa_420(), resources_from(), load(version_at("bench/tuned")).seen
     shared = ["--from", "tuned", "--corpus", "mpqa", "--subset", "reported", *(f"--lexicon={own}" for own in LEXICONS)]
     for task in ("sentence", "expression", "polarity"):
         report(f"{task} by finetuned", manage("train", f"bench/tuned-{task}", "--task", task, *shared)["scores"])
@@ -115,8 +122,7 @@ def speed() -> None:
     from classifiers.algorithms.encoded.learners import Sentences
     from classifiers.applying import Unstored, classify_texts
 
-    texts, resources = mpqa_420()
-    learner = Sentences(resources)
+    texts, learner = mpqa_420(), Sentences(resources_from())
     learner.fit([learner.sheet(text) for text in texts if not text.scored])
     parses, start = [text.parse for text in texts if text.scored][:TIMED_DOCUMENTS], time.process_time()
     sentences = sum(len(learner.annotate(parse)) for parse in parses)
@@ -142,16 +148,18 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ready", nargs="?", help="a data folder as benchmarks.experiments sets it up, which is copied")
-    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--only", choices=PARTS, action="append", help="a part; it can be given more than once")
+    parser.add_argument("--no-paper", action="store_true", help="do not score the papers' methods beside encoder")
     options = parser.parse_args()
+    if options.no_paper:
+        METHODS.remove("paper")
     with own_home(options.ready) as (data, scratch):
         if not options.ready:
             set_up(data, scratch)
         os.environ["DJANGO_SETTINGS_MODULE"] = "subjsite.settings"
         django.setup()
-        for name, part in PARTS.items():
-            if options.only == name or not (options.only or part is finetuned):
-                part()
+        for name in options.only or [name for name, part in PARTS.items() if part is not finetuned]:
+            PARTS[name]()
 
 
 if __name__ == "__main__":

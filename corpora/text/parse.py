@@ -31,6 +31,7 @@ class Parse:
     tags: list[str] = field(default_factory=list)  # Penn Treebank
     deps: list[str] = field(default_factory=list)
     vectors: dict[int, np.ndarray] = field(default_factory=dict, compare=False, repr=False)  # see corpora.text.vectors
+    inner_vectors: dict[int, np.ndarray] = field(default_factory=dict, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.starts)

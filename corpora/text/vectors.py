@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Vectors = NDArray[np.float32]
 NO_TOKEN = -1
+STEPS = 16  # an inner vector is kept as one byte for each number, which counts sixteenths
 
 
 class Window(NamedTuple):
@@ -65,3 +66,17 @@ def sentence_vectors(parse: Parse, sentence: int) -> Vectors:
         found = by_token(encoder.tokenizer(), parse, sentence, encoder.states, encoder.DIMENSIONS)
         parse.vectors[sentence] = found.astype(np.float16)
     return parse.vectors[sentence].astype(np.float32)
+
+
+def inner_vectors(parse: Parse, sentence: int) -> Vectors:
+    """The same from the encoder's inner layers, side by side.
+
+    That pass makes `sentence_vectors` too, so whoever needs both asks for these first.
+    """
+    if sentence not in parse.inner_vectors:
+        width = (1 + len(encoder.INNER_LAYERS)) * encoder.DIMENSIONS
+        found = by_token(encoder.tokenizer(), parse, sentence, encoder.layered_states, width)
+        last, inner = np.hsplit(found, [encoder.DIMENSIONS])
+        parse.vectors[sentence] = last.astype(np.float16)
+        parse.inner_vectors[sentence] = np.rint(inner * STEPS).clip(-127, 127).astype(np.int8)
+    return parse.inner_vectors[sentence] / np.float32(STEPS)

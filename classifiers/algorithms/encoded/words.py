@@ -7,6 +7,7 @@ import numpy as np
 from classifiers.algorithms.encoded.heads import Floats
 from classifiers.algorithms.learning import Sheet
 from classifiers.algorithms.tasks import Case
+from corpora.text.vectors import inner_vectors
 from lexicon.evidence.gold import NEGATIVE, POSITIVE, Gold
 
 MIN_TOKENS, MAX_TOKENS = 10_000, 80_000  # with fewer, it would know its own training sentences too well
@@ -25,7 +26,7 @@ def word_weights(sheets: Sequence[Sheet]) -> Floats | None:
     for text, cases, truths in marked:
         gold = Gold(text.parse, text.expressions or ())
         for case in (case for case, truth in zip(cases, truths, strict=True) if truth):
-            vectors.append(case.features.tokens[(skip := case.sentence % step) :: step])
+            vectors.append(inner_vectors(text.parse, case.sentence)[(skip := case.sentence % step) :: step].copy())
             labels += [gold.label(token, token + 1) for token in range(case.first + skip, case.last, step)]
     if len(labels) * step < MIN_TOKENS:
         return None
@@ -34,6 +35,11 @@ def word_weights(sheets: Sequence[Sheet]) -> Floats | None:
 
 
 def pooled(cases: Sequence[Case], weights: Floats) -> Floats:
-    """For each sentence, its words' highest and mean scores, and the mean of the few highest."""
-    scores = (np.sort(case.features.tokens @ weights, axis=0) for case in cases)
-    return np.array([np.concatenate([own[-1], own.mean(axis=0), own[-STRONGEST:].mean(axis=0)]) for own in scores])
+    """For each sentence, the summary of its words' scores."""
+    return np.array([summary(inner_vectors(case.features.parse, case.sentence) @ weights) for case in cases])
+
+
+def summary(scores: Floats) -> Floats:
+    """Of each column: the highest, the mean, and the mean of the few highest."""
+    scores = np.sort(scores, axis=0)
+    return np.concatenate([scores[-1], scores.mean(axis=0), scores[-STRONGEST:].mean(axis=0)])

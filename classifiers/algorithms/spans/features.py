@@ -6,6 +6,7 @@ from itertools import chain, product
 
 import numpy as np
 
+from classifiers.algorithms.encoded.voices import quoted
 from classifiers.algorithms.resources import Resources
 from corpora.records import OBJECTIVE, SUBJECTIVE
 from corpora.text.parse import Parse
@@ -51,7 +52,8 @@ class Tokens:
     def __init__(self, parse: Parse, lookup: Lookup) -> None:
         self.parse, self.marks = parse, np.zeros((len(parse), len(COLUMNS)), dtype=bool)
         children = [(head, f"has {dep}") for head, dep in zip(parse.heads, parse.deps, strict=True)]
-        named = chain(*map(enumerate, (parse.pos, parse.tags, parse.deps)), children, _quoted(parse))
+        quotes = [(token, QUOTED) for tokens in parse.sentence_tokens() for token in quoted(parse, tokens)]
+        named = chain(*map(enumerate, (parse.pos, parse.tags, parse.deps)), children, quotes)
         for token, name in chain(named, lookup.names(parse)):
             if name in COLUMNS:
                 self.marks[token, COLUMNS[name]] = True
@@ -73,18 +75,3 @@ class Tokens:
         means = [(sums[b] - sums[a]) / np.maximum(b - a, 1)[:, None] for a, b in [*stretches, (firsts, lasts)]]
         rows = [own, *(padded[other] for other in (*beside, above[:-1], above[above[:-1]])), below[:-1] / 2]
         return [*rows, *means, np.broadcast_to(own.mean(axis=0), own.shape)]
-
-
-def _quoted(parse: Parse) -> Iterator[tuple[int, str]]:
-    """A quotation is taken to end with its sentence at the latest, and to have begun with it if it only closes."""
-    for tokens in parse.sentence_tokens():
-        opened: int | None = None
-        since = tokens.start
-        for token in tokens:
-            if parse.tags[token] == "``":
-                opened = token
-            elif parse.tags[token] == "''":
-                yield from ((inner, QUOTED) for inner in range(since if opened is None else opened, token + 1))
-                opened, since = None, token + 1
-        if opened is not None:
-            yield from ((inner, QUOTED) for inner in range(opened, tokens.stop))
