@@ -71,13 +71,19 @@ def batches(examples: Sequence[Example], chance: random.Random) -> list[list[Exa
     return chance.sample(found, len(found))
 
 
+def _has_bfloat16() -> bool:
+    """A CPU without such instructions imitates them, which is far slower than 32 bits."""
+    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
 def _losses(tagger: Tagger, batch: Sequence[Example], device: torch.device) -> Iterator[torch.Tensor]:
     def padded(name: str, padding: int = 0) -> torch.Tensor:
         rows = [torch.as_tensor(getattr(example, name)) for example in batch]
         return pad_sequence(rows, batch_first=True, padding_value=padding).to(device)
 
     present = padded("ids", -1) >= 0
-    logits = tagger(padded("ids", tagger.encoder.config.pad_token_id or 0), present.long())
+    with torch.autocast("cpu", torch.bfloat16, enabled=device.type == "cpu" and _has_bfloat16()):
+        logits = tagger(padded("ids", tagger.encoder.config.pad_token_id or 0), present.long()).float()
     labels, weights = padded("labels"), padded("weights")
     for head, (name, columns) in enumerate(COLUMNS.items()):
         own, label, weight = logits[..., columns], labels[..., head], weights[..., head]
