@@ -56,7 +56,8 @@ def trained_networks(sheets: Sequence[Sheet], folds: Sequence[int], seed: int) -
     places = np.array([fold for fold, *_, kinds in words for _ in kinds], dtype=np.intp)
     if any((places != fold).sum() < MIN_WORDS * (NETWORKS - 1) / NETWORKS for fold in range(NETWORKS)):
         return []
-    inputs = np.concatenate([(inputs_of(*own) * STEPS).astype(np.int16) for _, *own, _ in words])
+    floats = (inputs_of(parse, sentence, tokens) for _, parse, sentence, tokens, _ in words)
+    inputs = np.concatenate([(own * STEPS).astype(np.int16) for own in floats])
     kinds = np.concatenate([kinds for *_, kinds in words])
     return [_trained(inputs, kinds, np.flatnonzero(places != fold), seed + fold) for fold in range(NETWORKS)]
 
