@@ -39,6 +39,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 class ApiDocs(SpectacularSwaggerSplitView):
+    template_name = "api_docs.html"
+
     @property
     def default_response_headers(self) -> dict[str, str]:
         """Swagger UI has inline styles."""

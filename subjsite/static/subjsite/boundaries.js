@@ -61,7 +61,7 @@ function rows() {
 }
 
 function draw() {
-  list.replaceChildren(...rows());
+  list.firstElementChild.replaceChildren(...rows());
   const changed = isChanged();
   const spans = new Set(sentences.map((span) => keyOf(trimmed(span))));
   const stranded = data.labels.filter((label) => !spans.has(keyOf([label.start, label.end])));

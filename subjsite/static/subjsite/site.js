@@ -1,4 +1,6 @@
 // What every page does.
+import "./tables.js";
+
 const navigation = document.querySelector("nav[data-section]");
 navigation?.querySelector(`[data-name="${navigation.dataset.section}"]`)?.setAttribute("aria-current", "page");
 
