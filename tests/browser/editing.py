@@ -23,6 +23,11 @@ EDGES = """(words) => {
 }"""
 
 
+def click(page, name, role="link"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+    page.wait_for_load_state()
+
+
 def drag_over(page, words):
     left, top, right, bottom = page.evaluate(EDGES, words)
     page.mouse.move(left, top)
