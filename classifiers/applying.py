@@ -16,6 +16,7 @@ from classifiers.models import Application, ModelVersion
 from classifiers.texts import topic_of
 from classifiers.versions import Predictor, load
 from corpora.analysis import BATCH_CHARACTERS, parses_of
+from corpora.labels import narrowed
 from corpora.layers import free_layer_name
 from corpora.models import Annotation, Corpus, Document, Layer
 from corpora.records import LABEL_TYPES, Draft, Span
@@ -161,11 +162,11 @@ def explain_stored(layer: Layer, places: Sequence[tuple[Document, int]]) -> list
         for d, offset in places
         if (span := next((s for s in reversed(d.sentences or ()) if s[0] <= offset < s[1]), None))
     ]
-    inside = Q(pk=None)
+    inside = Q()
     for document, (start, end), _ in found:
-        inside |= Q(document=document, layer=layer, start__gte=start, end__lte=end)
+        inside |= Q(document=document, start__gte=start, end__lte=end)
     drafts = defaultdict(list)
-    rows = Annotation.objects.filter(inside).order_by("start")
+    rows = narrowed(Annotation.objects.filter(inside), {d.pk for d, _, _ in found}, [layer.pk]).order_by("start", "pk")
     for pk, kind, start, end, attributes in rows.values_list("document", "type", "start", "end", "attributes"):
         drafts[pk].append(Draft(kind, start, end, attributes))
     return [(d, explain(d.text, span, drafts[d.pk]).at(offset)) for d, span, offset in found]

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from classifiers.applying import PREDICTIONS, counted_for, explain_places, places_of, verdicts_at
 from classifiers.models import Application
+from classifiers.reports.places import Places
 from corpora.models import Document, Layer
 from subjsite.accounts.access import fetch
 from subjsite.rest.views import Endpoint
@@ -45,10 +46,11 @@ class Predictions(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         """The sentences behind one of the counts of a model's layer. The id is the layer's."""
         layer = fetch(self.user, Layer, pk=pk, application__isnull=False)
-        shown = (
-            self.query(PredictionFilter).get("show") or counted_for(Application.objects.get(layer=layer).model.task)[0]
-        )
-        places = self.paginate_queryset(places_of(layer, shown)) or []
+        application, asked = Application.objects.get(layer=layer), self.query(PredictionFilter)
+        labels = counted_for(application.model.task)
+        shown = asked.get("show") or labels[0]
+        by_number = shown in labels and "after" not in request.query_params
+        places = self.paginate_queryset(Places(application, shown) if by_number else places_of(layer, shown)) or []
         explained = explain_places(layer, places)
         return self.get_paginated_response([{"document": document.pk, **why.as_data()} for document, why in explained])
 

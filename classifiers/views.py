@@ -8,11 +8,12 @@ from django.views.decorators.http import require_POST
 
 from classifiers.active.curves import why_no_curve
 from classifiers.algorithms.tasks import SPANS
-from classifiers.applying import classifying_order, counted_for, explain_places, places_of, verdicts_at, with_counts
+from classifiers.applying import classifying_order, counted_for, explain_places, verdicts_at, with_counts
 from classifiers.deleting import delete_version
 from classifiers.evaluating import evaluation_order, layer_evaluation_order, peoples_layers
 from classifiers.models import ModelVersion
 from classifiers.reports.access import fetch_application
+from classifiers.reports.places import Places
 from classifiers.reports.views import result_panels
 from classifiers.versions import load
 from corpora.forms import SelectionForm
@@ -86,7 +87,7 @@ def predictions(request: SignedIn, pk: int) -> HttpResponse:
     application = with_counts(fetch_application(request.user, pk))
     counts, names, shown = application.counts or {}, counted_for(application.model.task), request.GET.get("show", "")
     shown = shown if shown in names else names[0]
-    page = page_of(request, places_of(application.layer, shown), size=25)
+    page = page_of(request, Places(application, shown), size=25)
     return project_page(
         request,
         "classifiers/predictions.html",

@@ -10,6 +10,7 @@ class CorporaConfig(AppConfig):
     def ready(self) -> None:
         from corpora import importing, search  # noqa: F401  (importing registers the kinds of job)
         from corpora.adjudication import whole_corpus  # noqa: F401
+        from corpora.agreement import background  # noqa: F401
         from corpora.snapshots import freezing
 
         post_save.connect(give_scheme, sender="accounts.Project")

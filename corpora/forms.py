@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
+from corpora.facets import facet_values
 from corpora.labels import STATUSES
 from corpora.records import SPLITS
 from corpora.scheme import Scheme
 from corpora.search import MAX_QUERY
-from corpora.selection import facet_values
 from subjsite.accounts.models import Project
 from subjsite.forms import options
 
@@ -51,7 +51,7 @@ class SelectionForm(forms.Form):
         corpora = list(project.corpora.all())
         self.offer("corpora", options(corpus.name for corpus in corpora))
         self.initial.setdefault("corpora", [corpus.name for corpus in corpora if len(corpora) == 1])
-        if subsets := list(facet_values(corpora)):
+        if subsets := facet_values(corpora):
             self.offer("subsets", options(subsets))
         else:
             del self.fields["subsets"]

@@ -1,8 +1,10 @@
 """Narrowing documents by what was done to them. Only the layers that the user may see are read."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count, F, Func, Q, QuerySet, TextField, Value
+from django.db import connection
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, TextField, Value
 
 from corpora.models import Annotation, Comment, Completion, Corpus, Document, Layer, ProjectScheme
 from subjsite.accounts.models import User
@@ -42,11 +44,28 @@ def layers_read(user: User, corpora: list[int], by: str = "", *, field: str = "b
     return list(chosen.values_list("pk", flat=True))
 
 
+def in_layers(rows: QuerySet[Any, Any], layers: Iterable[int]) -> QuerySet[Any, Any]:
+    """The sum keeps SQLite from the index by layer, which it takes even where another is far better."""
+    if connection.vendor != "sqlite":
+        return rows.filter(layer__in=layers)
+    return rows.alias(of=F("layer_id") + 0).filter(of__in=layers)
+
+
+def narrowed(rows: QuerySet[Any, Any], documents: Iterable[Any], layers: Iterable[int]) -> QuerySet[Any, Any]:
+    return in_layers(rows.filter(document__in=documents), layers)
+
+
 def labelled(layers: list[int], type: str = "", attribute: str = "", label: str = "") -> QuerySet[Annotation]:
     """The annotations of this type that have this attribute, with `label` as its value. Each part is optional."""
+    return with_label(Annotation.objects.filter(layer__in=layers), type, attribute, label)
+
+
+def with_label(
+    rows: QuerySet[Annotation], type: str = "", attribute: str = "", label: str = ""
+) -> QuerySet[Annotation]:
     if label and not attribute:
         raise Refusal(f"Name the attribute whose value is “{label}”.", field="attribute")
-    rows: QuerySet[Annotation] = Annotation.objects.filter(layer__in=layers, **({"type": type} if type else {}))
+    rows = rows.filter(type=type) if type else rows
     if attribute:
         rows = rows.alias(label=AttributeText(attribute)).filter(Q(label=label) if label else Q(label__isnull=False))
     return rows
@@ -69,16 +88,20 @@ def check_label(corpus: Corpus, layers: list[int], type: str = "", attribute: st
 
 def with_status(documents: QuerySet[Document], layers: list[int], status: str) -> QuerySet[Document]:
     completions = Completion.any_work.filter(layer__in=layers)
-    finished = Q(pk__in=completions.values("document"))
-    marked = Q(pk__in=labelled(layers).values("document"))
+    finished, marked = _has(Completion.any_work.all(), layers), _has(Annotation.objects.all(), layers)
     conditions = {
-        "not-started": ~marked & ~finished,
-        "started": marked & ~finished,
+        "not-started": ~finished & ~marked,
+        "started": ~finished & marked,
         "finished": finished,
-        "gold": Q(pk__in=completions.filter(layer__kind=Layer.Kind.GOLD).values("document")),
+        "gold": Q(Exists(completions.filter(layer__kind=Layer.Kind.GOLD, document=OuterRef("pk")))),
         "flagged": Q(pk__in=Comment.objects.filter(layer__in=layers, flagged=True).values("document")),
     }
     return documents.filter(conditions[status])
+
+
+def _has(rows: QuerySet[Any], layers: list[int]) -> Q:
+    """One look into the index by document, for each document."""
+    return Q(Exists(in_layers(rows.filter(document=OuterRef("pk")), layers)))
 
 
 def annotation_counts(documents: list[int], layers: list[int]) -> dict[int, int]:

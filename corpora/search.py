@@ -116,10 +116,13 @@ def _sqlite(index: Index, terms: list[Term], either: bool) -> RawSQL:
 
 
 def _postgresql(index: Index, terms: list[Term], either: bool) -> RawSQL:
-    """Phrases are checked against the text itself, because a tsvector has positions for only 16,383 words."""
+    """Phrases are checked against the text itself, because a tsvector has positions for only 16,383 words.
+
+    The subquery hides how common the words are. For a common one, the planner would tokenise every text again.
+    """
     query = (" | " if either else " & ").join(" & ".join(term.words) + ":*" * term.prefix for term in terms)
     phrases = [pattern_of(term) for term in terms if len(term.words) > 1]
-    conditions = [f"{index.vector} @@ to_tsquery('simple', %s)", *[f"({index.content}) ~* %s"] * len(phrases)]
+    conditions = [f"{index.vector} @@ (SELECT to_tsquery('simple', %s))", *[f"({index.content}) ~* %s"] * len(phrases)]
     return RawSQL(f"SELECT {index.key} FROM {index.table} WHERE {' AND '.join(conditions)}", [query, *phrases])
 
 

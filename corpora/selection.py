@@ -1,12 +1,13 @@
 """Choosing documents: the filters of a list or an export, and the input of a job."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Self
 
 from django.db.models import QuerySet
 
+from corpora.facets import facet_values
 from corpora.labels import check_label, labelled, layers_read, with_status
 from corpora.models import Corpus, Document, Facet
 from corpora.records import SPLITS
@@ -18,13 +19,6 @@ from subjsite.errors import Refusal
 from subjsite.wording import listed
 
 MAX_BATCH = 500
-
-
-def facet_values(corpora: Iterable[Corpus | int], key: str = Facet.SUBSET) -> QuerySet[Any, str]:
-    """The subsets of these corpora, or the values that they have for a metadata key."""
-    return (
-        Facet.objects.filter(corpus__in=corpora, key=key).values_list("value", flat=True).order_by("value").distinct()
-    )
 
 
 def _with_facet(
@@ -89,7 +83,7 @@ class Selection:
             raise Refusal("Choose at least one corpus.", field="corpora")
         if split and split not in SPLITS:
             raise Refusal(f"There is no split “{split}”. Choose from: {', '.join(SPLITS)}.", field="split")
-        known = list(facet_values(ids)) if subsets else []
+        known = facet_values(ids) if subsets else []
         for subset in set(subsets) - set(known):
             choices = f"Choose from: {listed(known, 20)}." if known else "It has none."
             raise Refusal(f"The corpus has no subset “{subset}”. {choices}", field="subsets")

@@ -4,12 +4,14 @@ An edit that writes history is found by its change. Every other write to a recor
 `touch_layers`, in the transaction that makes the write visible.
 """
 
+import sqlite3
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, transaction
-from django.db.models import Count, Max, Q, QuerySet, Value
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.utils import timezone
 
 from corpora.models import Change, Corpus, Document, Layer, Stamp
@@ -27,6 +29,11 @@ def touch_documents(documents: QuerySet[Document]) -> None:
 def touch_layers(rows: QuerySet[Any]) -> None:
     """These annotations or completions changed, or are about to go. Only those who see their layers learn of it."""
     _stamp(rows.values_list("layer__corpus", "document", "layer").distinct())
+
+
+def touch_layer_in(documents: QuerySet[Document], layer: int) -> None:
+    """The layer's part in them changed, though perhaps none of its annotations."""
+    _stamp(documents.values_list("corpus", "pk", Value(layer)))
 
 
 def _stamp(places: QuerySet[Any, Any]) -> None:
@@ -69,11 +76,23 @@ def _last_traces(user: User, *, corpus: int, documents: list[int]) -> QuerySet[A
     return stamps.union(changes, all=True)
 
 
+def changed_documents(corpora: Sequence[Corpus], since: datetime, limit: int) -> set[int] | None:
+    """The ids of those that changed in any layer or went, or None if there are more than `limit`."""
+    layers = Layer.objects.filter(corpus__in=corpora).values("pk")
+    traces = (Stamp.objects.filter(corpus__in=corpora), Change.objects.filter(layer__in=layers))
+    stamps, changes = (rows.filter(at__gte=since).values_list("document_id", flat=True) for rows in traces)
+    ids = set(stamps.union(changes)[: limit + 1])
+    return ids if len(ids) <= limit else None
+
+
 def revision_of(corpus: Corpus) -> tuple[Any, ...]:
-    """A value that differs after any change to the corpus's records, for a cache to go by."""
-    stamps, changes = _traces(corpus, None)
-    traces = (stamps.filter(corpus=corpus), changes)
-    return tuple(value for rows in traces for value in rows.aggregate(Count("pk"), Max("at")).values())
+    """A value that differs after any change to the corpus's records, for a cache to go by.
+
+    Changes are written under the scheme's lock, so they commit in order and the last of each layer tells.
+    """
+    last = Change.objects.filter(layer=OuterRef("pk")).order_by("-at").values("at")[:1]
+    layers = corpus.layers.shown().order_by("pk").values_list("pk", Subquery(last))
+    return (*corpus.stamps.aggregate(count=Count("*"), last=Max("at")).values(), *layers)
 
 
 def deletions(corpus: Corpus) -> QuerySet[Stamp]:
@@ -94,3 +113,22 @@ def settled_time() -> datetime:
             "WHERE datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'"
         )
         return now - (cursor.fetchone()[0] or timedelta()) - BEFORE_BEGIN
+
+
+def settled_time_at_once() -> datetime | None:
+    """The same outside a transaction, but None where it would have to wait for a writer."""
+    if connection.vendor != "sqlite":
+        return settled_time()
+    connection.ensure_connection()
+    database = connection.connection
+    [patience] = database.execute("PRAGMA busy_timeout").fetchone()
+    database.execute("PRAGMA busy_timeout = 0")
+    try:
+        database.execute("BEGIN IMMEDIATE")
+        now = timezone.now()
+        database.execute("ROLLBACK")
+    except sqlite3.OperationalError:
+        return None
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {patience}")
+    return now

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +13,7 @@ from rest_framework.serializers import Serializer
 
 from subjsite.accounts.models import Project, Role, User
 from subjsite.errors import Refusal
+from subjsite.paginator import Paginator
 
 
 class SignedIn(HttpRequest):
@@ -62,5 +63,5 @@ def refusals_shown(request: HttpRequest) -> Iterator[None]:
         messages.error(request, str(refusal))
 
 
-def page_of(request: HttpRequest, items: Any, size: int = 50) -> Page:
-    return Paginator(items, size).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, items: Any, size: int = 50, *, count: int | None = None) -> Page:
+    return Paginator(items, size, count=count).get_page(request.GET.get("page"))

@@ -64,6 +64,7 @@ def run_every_job(site: Site) -> None:
         order(f"lexicons/{lexicon}/reports/", corpora=["news"]),
         order("experiments/", **on_news, name="riloff2003", folds=2),
         order(f"corpora/{double}/snapshots/", name="first"),
+        order(f"corpora/{double}/agreement/"),
     )
     finish(
         order(f"models/{trained['model']}/evaluations/", corpora=["test"]),

@@ -3,11 +3,12 @@ from typing import Any
 from django import forms
 
 from classifiers.experiments.running import MAX_FOLDS, PAPERS
+from corpora.facets import facet_values
 from corpora.forms import SelectionForm
 from corpora.models import Corpus
 from corpora.records import SENSE, SENTENCE
 from corpora.reference import Reference
-from corpora.selection import Selection, facet_values
+from corpora.selection import Selection
 from subjsite.accounts.models import Project
 from subjsite.forms import options
 

@@ -1,28 +1,24 @@
 """A model's predictions, counted by the subset, the split or a metadata value of their documents."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
 from typing import Any, NamedTuple
-
-from django.db.models import Count
 
 from classifiers.algorithms.periods import AUTO, VALUE, periods_of
 from classifiers.algorithms.scores import UNDECIDED, interval
 from classifiers.algorithms.tasks import LABELS_OF
-from classifiers.applying import PREDICTIONS, places_of
 from classifiers.experiments.tabling import figure
 from classifiers.models import Application
-from corpora.models import Annotation, Corpus, Facet, Layer
-from corpora.updates import revision_of
+from classifiers.reports.places import Places, predictions_of
+from corpora.facets import facet_sizes
+from corpora.models import Corpus, Facet
 from subjsite.errors import Refusal
 from subjsite.tables import Cell, Table
 from subjsite.wording import listed
 
 SUBSET, SPLIT, METADATA = "subset", "split", "metadata."
+HANDFUL = 20
 OUTSIDE = ""  # the group of the documents that have no value
 
 Counts = dict[int, dict[str, int]]  # by document, then by label
@@ -31,22 +27,6 @@ Counts = dict[int, dict[str, int]]  # by document, then by label
 class Group(NamedTuple):
     value: str
     documents: list[int]
-
-
-class Places:
-    """Some documents' predictions of one label, for a paginator. It asks only for the documents on the page."""
-
-    def __init__(self, layer: Layer, label: str, sizes: dict[int, int]) -> None:
-        self._rows, self._documents = places_of(layer, label), list(sizes)
-        self._starts = [0, *accumulate(sizes.values())]
-
-    def __len__(self) -> int:
-        return self._starts[-1]
-
-    def __getitem__(self, page: slice) -> list[dict[str, Any]]:
-        first, last = bisect_right(self._starts, page.start) - 1, bisect_left(self._starts, page.stop)
-        rows, skipped = self._rows.filter(document__in=self._documents[first:last]), self._starts[first]
-        return list(rows[page.start - skipped : page.stop - skipped])
 
 
 @dataclass
@@ -74,8 +54,7 @@ class Breakdown:
     def places(self, group: str, show: str) -> Places:
         if not (found := next((own for own in self.groups if own.value == group), None)):
             raise Refusal(f"No classified document has the {self.subject} “{self.name_of(group)}”.", field="group")
-        sizes = {pk: size for pk in found.documents if (size := self.counts[pk].get(show))}
-        return Places(self.application.layer, show, sizes)
+        return Places(self.application, show, found.documents)
 
     def rows(self, groups: Iterable[Group]) -> list[dict[str, Any]]:
         labels = self.labels
@@ -109,11 +88,11 @@ def _row(value: str, documents: Sequence[dict[str, int]], labels: Sequence[str])
 
 def groupings(corpus: Corpus) -> dict[str, str]:
     """What its documents can be grouped by, with titles. Those with a handful of values are first."""
-    values = dict(corpus.facets.values_list("key").annotate(Count("value", distinct=True)).order_by("key"))
+    values = facet_sizes(corpus, limit=HANDFUL + 1)
     sizes = {METADATA + key if key else SUBSET: count for key, count in values.items()}
     if splits := corpus.documents.shown().exclude(split="").values("split").distinct().count():
         sizes[SPLIT] = splits
-    return {by: by.removeprefix(METADATA) for by in sorted(sizes, key=lambda by: not 1 < sizes[by] <= 20)}
+    return {by: by.removeprefix(METADATA) for by in sorted(sizes, key=lambda by: not 1 < sizes[by] <= HANDFUL)}
 
 
 def break_down(application: Application, by: str = "", period: str = AUTO) -> Breakdown:
@@ -123,7 +102,7 @@ def break_down(application: Application, by: str = "", period: str = AUTO) -> Br
         raise Refusal(f"The documents of {corpus} have no metadata, subset or split to group them by.", field="by")
     if (by := by or next(iter(choices))) not in choices:
         raise Refusal(f"The documents have no “{by}”. Choose from: {listed(choices, 20)}.", field="by")
-    if not (counts := _counts(application.layer_id, application.model.task, revision_of(corpus))):
+    if not (counts := _counts(application)):
         raise Refusal(f"{application.model} labelled nothing in {corpus}, so there is nothing to count.")
     pairs = [(pk, value) for pk, value in _values(corpus, by) if pk in counts]
     period, names = periods_of({value for _, value in pairs}, period)
@@ -154,9 +133,11 @@ def _in_order(groups: list[Group], *, dated: bool) -> list[Group]:
         return sorted(groups, key=lambda group: (-len(group.documents), group.value))
 
 
-@lru_cache(maxsize=3)
-def _counts(layer: int, task: str, _revision: object) -> Counts:
-    """The only pass over the layer. The page, its chart and its sentences share it until the corpus changes."""
-    wanted = {label: Count("pk", filter=PREDICTIONS[label]) for label in (*LABELS_OF[task], UNDECIDED)}
-    rows: Any = Annotation.objects.filter(layer=layer, document__deleted_at=None).values("document").annotate(**wanted)
-    return {row.pop("document"): row for row in rows if any(row[name] for name in wanted)}
+def _counts(application: Application) -> Counts:
+    nothing = dict.fromkeys((*LABELS_OF[application.model.task], UNDECIDED), 0)
+    documents = predictions_of(application).documents
+    # Many documents have the same counts.
+    kinds = {
+        own: nothing | {label: count for label, count in own if label in nothing} for own in set(documents.values())
+    }
+    return {pk: counts for pk, own in documents.items() if (counts := kinds[own]) != nothing}

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from corpora.adjudication.loading import Sheet
 from corpora.adjudication.merging import Case, Choice
-from corpora.models import Annotation, Change, Completion, Corpus, Decision, ProjectScheme
+from corpora.models import Annotation, Change, Completion, Corpus, Decision, Document, ProjectScheme
 from corpora.records import Draft
 from corpora.scheme import Scheme
 from corpora.storing import store_annotations
-from corpora.updates import touch_layers
+from corpora.updates import touch_layer_in, touch_layers
 from subjsite.database import insert_rows, update_rows
 from subjsite.jsontext import json_text
 
@@ -66,6 +66,8 @@ def write_choices(choices: Choices, *, author_id: int | None, rule: str = "") ->
         for sheet, case, r in rulings
     )
     insert_rows(Decision, DECISION_COLUMNS, decisions)
+    if rulings:  # one that leaves gold as it was has no history
+        touch_layer_in(Document.objects.filter(pk__in={s.document for s, _, _ in rulings}), rulings[0][0].gold_layer)
 
 
 def _insert(new: Sequence[tuple[Sheet, Draft]]) -> None:

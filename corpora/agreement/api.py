@@ -10,11 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.agreement import serializers
+from corpora.agreement.background import start_measuring
 from corpora.agreement.charts import charts_of
 from corpora.agreement.measuring import cases_of, fetch_measurable, measure, stored_report
 from corpora.agreement.serializers import AgreementDownloadFilter, narrowing_in, options_in
 from corpora.agreement.tables import INTERVALS, tables_of
+from corpora.models import Corpus
 from subjsite.errors import Refusal
+from subjsite.jobs.api import accepted, starts_job
 from subjsite.rest.files import file_response
 from subjsite.rest.views import Endpoint
 from subjsite.table_files import csv_of, latex_of
@@ -25,11 +28,16 @@ T = TypeVar("T")
 
 
 class Agreement(Endpoint):
-    @extend_schema(parameters=[serializers.AgreementFilter], responses=serializers.AgreementSerializer)
+    @extend_schema(parameters=[serializers.AgreementReportFilter], responses=serializers.AgreementSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Every figure of the dashboard. A blind annotator gets 403."""
-        corpus = fetch_measurable(self.user, pk)
-        return Response(measure(corpus, options_in(self.query(serializers.AgreementFilter))))
+        return Response(_report(fetch_measurable(self.user, pk), self.query(serializers.AgreementReportFilter)))
+
+    @extend_schema(parameters=[serializers.AgreementFilter], request=None, responses=starts_job)
+    def post(self, request: Request, pk: int) -> Response:
+        """Measure a large corpus in a job. Its result has the `key` of the figures."""
+        corpus, options = fetch_measurable(self.user, pk), options_in(self.query(serializers.AgreementFilter))
+        return accepted(start_measuring(user=self.user, corpus=corpus, options=options))
 
 
 class AgreementCases(Endpoint):
@@ -46,9 +54,7 @@ class AgreementCases(Endpoint):
 class Download(Endpoint):
     def report(self, pk: int) -> tuple[dict[str, Any], str]:
         corpus, query = fetch_measurable(self.user, pk), self.query(AgreementDownloadFilter)
-        if report := stored_report(corpus, query["key"]) if query["key"] else measure(corpus, options_in(query)):
-            return report, query["table"]
-        raise Refusal("These figures are no longer kept. Open the dashboard again.", field="key")
+        return _report(corpus, query), query["table"]
 
     def tables(self, pk: int) -> tuple[list[Table], str]:
         report, name = self.report(pk)
@@ -81,6 +87,12 @@ class AgreementChart(Download):
         charts = charts_of(report)
         name = name or next(iter(charts), "labels-pairs")
         return self.file(_one_of(charts, name)(), name, "svg")
+
+
+def _report(corpus: Corpus, query: dict[str, Any]) -> dict[str, Any]:
+    if report := stored_report(corpus, query["key"]) if query["key"] else measure(corpus, options_in(query)):
+        return report
+    raise Refusal("These figures are no longer kept. Open the dashboard again.", field="key")
 
 
 def _one_of(choices: Mapping[str, T], name: str) -> T:

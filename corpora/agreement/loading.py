@@ -2,22 +2,25 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from django.db import connection
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Sum, TextField
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import BigIntegerField, Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Sum, TextField
+from django.db.models.functions import Cast, Coalesce, Greatest, Least
 
 from corpora import subjectivity
 from corpora.agreement.suggested import suggestions_in
 from corpora.agreement.work import Rater, Text, Work
+from corpora.labels import in_layers
 from corpora.models import Annotation, Change, Completion, Corpus, Document, Layer, ProjectScheme, Showing
 from corpora.records import LABEL_TYPES
 from corpora.selection import Selection
 from corpora.signals import training_texts_wanted
 from subjsite.accounts.projects import named
+from subjsite.database import MAX_ID
 from subjsite.jsontext import dump_json, json_text
 
 PEOPLE = (Layer.Kind.ANNOTATOR, Layer.Kind.IMPORTED)
@@ -40,6 +43,20 @@ class Scope:
         self.layers = self.people + [layer for layer in layers if layer.kind == Layer.Kind.GOLD]
         if against and against not in (layer.name for layer in self.layers[len(self.people) :]):
             self.layers.append(named(model_layers(corpus), against, field="against"))
+
+    def shared(self, *, people_only: bool) -> "Scope":
+        """Narrowed to the documents in which two layers have work, as no other has a case."""
+        layers = [layer.pk for layer in (self.people if people_only else self.layers)]
+        tables = (Annotation.objects.all(), Completion.any_work.all())
+        own = [in_layers(rows.filter(document=OuterRef("pk")), layers).values("layer") for rows in tables]
+
+        def first(order: str, default: int) -> list[Coalesce]:
+            return [Coalesce(Subquery(r.order_by(order)[:1]), default, output_field=BigIntegerField()) for r in own]
+
+        ends = {"lowest": Least(*first("layer_id", MAX_ID)), "highest": Greatest(*first("-layer_id", 0))}
+        scope = copy(self)
+        scope.documents = self.documents.alias(**ends).filter(lowest__lt=F("highest")) if layers else self.documents
+        return scope
 
     def work(self) -> Work:
         completions = self._rows(Completion.any_work)

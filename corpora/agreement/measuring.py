@@ -1,7 +1,7 @@
 """Measuring a corpus, which the page, REST and the command all call. A result is kept until the work changes."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 from uuid import uuid4
@@ -67,17 +67,26 @@ def stored_report(corpus: Corpus, key: str) -> dict[str, Any] | None:
     return load_json(data) if data else None
 
 
-def measure(corpus: Corpus, options: Options, *, or_first: bool = False) -> dict[str, Any]:
+def measure(
+    corpus: Corpus,
+    options: Options,
+    *,
+    or_first: bool = False,
+    progress: Callable[[float, str], None] = lambda fraction, message: None,
+) -> dict[str, Any]:
     """With `or_first`, the first attribute is measured when none is obvious, where otherwise the choices are named."""
     scope, asked = options.scope(corpus), [asdict(options), or_first]
     key = scope.fingerprint(asked)
     if stored := stored_report(corpus, key):
         return stored
+    progress(0.1, "Reading the annotations")
     started, work = timezone.now(), scope.work()
+    progress(0.45, "Comparing them")
     questions = questions_of(work)
     chosen = choose(questions, options.attribute, or_first=or_first)
     reporter = Reporter(work, scope.as_finished(work), scope.guidelines())
     report = reporter.report(questions, chosen, options.level, options.values())
+    progress(0.85, "Checking for later edits")
     report["suggestions"] = scope.suggestions()
     if report["suggestions"]:
         report["warnings"].append(notice_of(report["suggestions"]))
@@ -94,7 +103,10 @@ def measure(corpus: Corpus, options: Options, *, or_first: bool = False) -> dict
 def cases_of(corpus: Corpus, options: Options, of: str, narrowing: Narrowing) -> Cases:
     """The cases of a period are shown as they stood then."""
     scope = options.scope(corpus)
-    now = scope.work()
+    now = scope.shared(people_only=not narrowing.second).work()
+    # Only the whole work tells which label a short name means, and which types a label of several pools.
+    if of != SPANS and not any(q.name == options.attribute and len(q.types) < 2 for q in questions_of(now)):
+        now = scope.work()
     work = scope.as_finished(now) if narrowing.period else now
     if of == SPANS:
         return SpanCases(work, narrowing)

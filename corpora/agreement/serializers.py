@@ -27,9 +27,12 @@ class AgreementFilter(ScaleFilter):
     split = serializers.ChoiceField(SPLITS, default="", allow_blank=True)
 
 
-class AgreementDownloadFilter(AgreementFilter):
-    table = _text("Such as labels-pairs or spans-timeline. Default: every table, or the first chart.")
+class AgreementReportFilter(AgreementFilter):
     key = _text("A report's `key`, for the figures as they were then.")
+
+
+class AgreementDownloadFilter(AgreementReportFilter):
+    table = _text("Such as labels-pairs or spans-timeline. Default: every table, or the first chart.")
 
 
 class AgreementCaseFilter(AgreementFilter):

@@ -9,8 +9,10 @@ from urllib.parse import urlencode
 
 from django.db.models import Count, Q
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import path, reverse
 
+from corpora.agreement.background import is_large, measurement_of, start_measuring
 from corpora.agreement.charts import charts_of
 from corpora.agreement.loading import PEOPLE, model_layers
 from corpora.agreement.measures.figures import MIN_DOCUMENTS
@@ -18,9 +20,9 @@ from corpora.agreement.measures.scales import LEVELS
 from corpora.agreement.measuring import Options, cases_of, fetch_measurable, measure, require_sighted
 from corpora.agreement.serializers import AgreementCaseFilter, AgreementFilter, narrowing_in, options_in
 from corpora.agreement.tables import INTERVALS, LABELS, SPANS, tables_of
+from corpora.facets import facet_values
 from corpora.models import Corpus
 from corpora.records import SPLITS
-from corpora.selection import facet_values
 from subjsite.accounts.access import fetch_project
 from subjsite.errors import Refusal
 from subjsite.pages import SignedIn, checked, page_of, project_page
@@ -36,14 +38,23 @@ def corpora(request: SignedIn, slug: str) -> HttpResponse:
 
 
 def dashboard(request: SignedIn, pk: int) -> HttpResponse:
-    corpus, options, context = fetch_measurable(request.user, pk), Options(), {}
+    corpus, options, context = fetch_measurable(request.user, pk), Options(), Data()
+    large, report = is_large(corpus), None
     try:
         options = options_in(checked(AgreementFilter, request.GET))
-        report = measure(corpus, options, or_first=True)
-        context = _figures(corpus, replace(options, attribute=report["attribute"] or ""), report)
+        if large and request.method == "POST":
+            start_measuring(user=request.user, corpus=corpus, options=options)
+            return redirect(request.get_full_path())
+        if large:
+            context["measurement"] = measurement = measurement_of(corpus, options)
+            if request.headers.get("HX-Trigger") == "measuring" and not (measurement.job and measurement.job.active):
+                return HttpResponse(headers={"HX-Refresh": "true"})
+        if report := measurement.report if large else measure(corpus, options, or_first=True):
+            context |= _figures(corpus, replace(options, attribute=report["attribute"] or ""), report)
     except Refusal as refusal:
         # The form stays, to correct the choice. Figures for another choice could be taken for these.
-        context, report = {"refusal": refusal}, measure(corpus, Options(), or_first=True)
+        context, report = {"refusal": refusal}, None if large else measure(corpus, Options(), or_first=True)
+    report = report or {"breakdown": [], "attribute": options.attribute}
     attributes = {row["attribute"]: row["title"] for row in report["breakdown"]}
     attribute = options.attribute if "refusal" in context and options.attribute else report["attribute"]
     return project_page(

@@ -8,7 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.api.documents import SinceFilter
-from corpora.models import Corpus, Facet, Layer
+from corpora.models import Corpus, Layer
+from corpora.models.documents import of_shown_documents
 from corpora.updates import deletions
 from subjsite.accounts.access import fetch
 from subjsite.rest.views import Endpoint
@@ -52,8 +53,8 @@ class Facets(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         """The corpus's subsets and metadata values."""
         corpus = fetch(self.user, Corpus, pk=pk)
-        facets = Facet.objects.filter(corpus=corpus, document__source__published=True, **self.query(FacetFilter))
-        counts = facets.values("key", "value").annotate(documents=Count("pk"))
+        facets = of_shown_documents(corpus.facets.filter(**self.query(FacetFilter)), [corpus])
+        counts = facets.values("key", "value").annotate(documents=Count("*"))
         return self.page(counts.order_by("key", "value"), FacetSerializer)
 
 

@@ -12,8 +12,9 @@ from rest_framework.response import Response
 from corpora.api.annotations import MAX_PARTS, AnnotationSerializer, LayerChoice, StateSerializer, layer_to_write
 from corpora.api.documents import DocumentFilter
 from corpora.editing.batches import MAX_BATCH, add_annotations
-from corpora.labels import check_label, labelled, layers_read
+from corpora.labels import check_label, in_layers, labelled, layers_read, with_label
 from corpora.models import Annotation, Corpus, Document
+from corpora.models.documents import of_shown_documents
 from corpora.records import Draft
 from corpora.selection import filtered
 from subjsite.accounts.access import fetch
@@ -83,9 +84,16 @@ class CorpusAnnotations(Endpoint):
         label = {name: filters.pop(name) for name in ("type", "attribute", "label")}
         check_label(corpus, layers, **label)
         only = {"pk": filters.pop("document")} if "document" in filters else {}
-        documents = filtered(corpus, user=self.user, **filters).filter(**only)
-        rows = labelled(layers, **label).filter(document__in=documents).select_related("layer").order_by("pk")
-        page = self.paginate_queryset(rows) or []
+        rows = labelled(layers, **label)
+        if "after" in request.query_params:  # or each page of a walk would sort the whole layers
+            rows = with_label(in_layers(Annotation.objects.all(), layers), **label)
+        if only or any(filters.values()):
+            rows = rows.filter(document__in=filtered(corpus, user=self.user, **filters).filter(**only))
+        else:
+            rows = of_shown_documents(rows, [corpus])
+        # The ids are in an index. Sorting whole rows would read them all.
+        ids = [row["id"] for row in self.paginate_queryset(rows.order_by("pk").values("id")) or ()]
+        page = list(Annotation.objects.filter(pk__in=ids).select_related("layer").order_by("pk"))
         quotes = _quotes(page)
         return self.get_paginated_response([_placed(row) | {"text": quotes[row.pk]} for row in page])
 

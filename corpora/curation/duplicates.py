@@ -10,6 +10,7 @@ from corpora.curation.drawing import fingerprint
 from corpora.labels import annotation_counts, layers_read
 from corpora.models import Comment, Completion, Corpus, Document
 from corpora.selection import MAX_BATCH, batches_of
+from corpora.tallies import tally
 from subjsite.accounts.models import User
 from subjsite.database import batched
 
@@ -53,9 +54,23 @@ def copies_by_text(documents: QuerySet[Document]) -> dict[str, list[Copy]]:
     return groups
 
 
+def _fingerprints(documents: QuerySet[Document]) -> Iterator[tuple[int, str, int]]:
+    return ((copy.id, key, 1) for key, copy in fingerprinted(documents))
+
+
+def _groups(corpus: Corpus) -> list[list[Copy]]:
+    texts, groups = tally([corpus], _fingerprints), defaultdict(list)
+    repeated = {key for key, count in texts.totals.items() if count > 1}
+    keys = {pk: key for pk, [(key, _)] in texts.documents.items() if key in repeated}
+    for ids in batched(sorted(keys), MAX_BATCH):
+        for row in Document.objects.filter(pk__in=ids).order_by("pk").values_list("pk", "name", "split", "text_hash"):
+            groups[keys[row[0]]].append(Copy(*row))
+    return list(groups.values())
+
+
 def find_duplicates(corpus: Corpus, user: User) -> list[Duplicates]:
     """In the order of their first documents. The copies that were worked on are kept, or else the first."""
-    groups = [copies for copies in copies_by_text(corpus.documents.shown()).values() if len(copies) > 1]
+    groups = _groups(corpus)
     layers = layers_read(user, [corpus.pk])
     counts, worked_on = dict[int, int](), set[int]()
     for ids in batched((copy.id for copies in groups for copy in copies), MAX_BATCH):

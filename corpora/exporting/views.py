@@ -10,14 +10,16 @@ from django.urls import path, reverse
 
 from corpora.exporting.export import Export, export_for
 from corpora.exporting.formats import FORMATS, JSONL
+from corpora.facets import facet_values
 from corpora.forms import DocumentFilterForm
 from corpora.models import Corpus, ProjectScheme
-from corpora.selection import facet_values
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import User
 from subjsite.errors import Refusal
 from subjsite.forms import options
 from subjsite.pages import SignedIn, project_page
+
+MAX_COUNTED_UNASKED = 2000  # documents
 
 
 class ExportForm(DocumentFilterForm):
@@ -74,12 +76,13 @@ def _in_pandas(export: Export) -> str:
 
 
 def page(request: SignedIn, pk: int) -> HttpResponse:
-    form, download = _form(request, pk), {}
+    form, download = _form(request, pk), dict[str, Any]()
     if export := form.export():
         address = form.download_address()
         target = shlex.join(["-o", export.file_name, request.build_absolute_uri(address)])
         curl = f'curl -f -H "Authorization: Token $TOKEN" {target}'
         download = {"export": export, "address": address, "curl": curl, "pandas": _in_pandas(export)}
+        download["large"] = export.selected[MAX_COUNTED_UNASKED:].exists()
     return project_page(request, "corpora/export.html", form.corpus.project, corpus=form.corpus, form=form, **download)
 
 

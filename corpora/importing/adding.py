@@ -8,10 +8,11 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpora.additions import Held, Plan, plan_addition
+from corpora.labels import narrowed
 from corpora.models import Annotation, Change, Completion, Document
 from corpora.records import LABEL_TYPES, Draft, Record
 from corpora.storing import store_annotations, store_completions, store_showings
@@ -62,11 +63,6 @@ def offers_of(arrival: Arrival, document: int, record: Record) -> list[Offer]:
         for name, layer in record.layers.items()
         if drafts[name] or layer.completed
     ]
-
-
-def narrowed(rows: QuerySet[Any, Any], documents: Iterable[int], layers: Iterable[int]) -> QuerySet[Any, Any]:
-    """The sum makes the database take the index by document, and not the one by layer."""
-    return rows.alias(of=F("layer_id") + 0).filter(document__in=documents, of__in=layers)
 
 
 def rows_at(rows: QuerySet[Any, Any], places: Iterable[Place], *columns: str) -> Iterator[tuple[Place, list[Any]]]:

@@ -11,10 +11,11 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Subquery
 
 from corpora.formats.report import Report
-from corpora.importing.adding import Arrival, Offer, drafts_at, narrowed, offers_of, planned, rows_at, write
+from corpora.importing.adding import Arrival, Offer, drafts_at, offers_of, planned, rows_at, write
 from corpora.importing.discarding import in_use
 from corpora.importing.matching import Matcher
 from corpora.importing.tally import Tally
+from corpora.labels import narrowed
 from corpora.layers import create_corpus, return_to_members
 from corpora.models import Annotation, Completion, Corpus, Document, Layer, ProjectScheme, Source
 from corpora.records import Record, text_hash

@@ -1,8 +1,10 @@
 """Corpora, their documents and what is derived from the text."""
 
-from typing import Self
+from collections.abc import Iterable
+from typing import Any, Self
 
-from django.db import models
+from django.db import connection, models
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from corpora.records import MAX_NAME, SPLITS
@@ -94,6 +96,15 @@ class Document(models.Model):
     @property
     def project_id(self) -> int:
         return self.corpus.project_id
+
+
+def of_shown_documents(rows: models.QuerySet[Any, Any], corpora: Iterable[Corpus | int]) -> models.QuerySet[Any, Any]:
+    """Rows of these corpora, without those of hidden documents. Few are hidden, so this is quicker than a join."""
+    unpublished = Source.objects.filter(published=False)
+    hidden = Document.objects.filter(Q(deleted_at__isnull=False) | Q(source__in=unpublished), corpus__in=corpora)
+    if connection.vendor == "sqlite":
+        return rows.exclude(document__in=hidden)
+    return rows.exclude(Exists(hidden.filter(pk=OuterRef("document"))))  # NOT IN crawls once it outgrows the memory
 
 
 class Facet(models.Model):

@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count, TextField
+from django.db.models.functions import Cast
 
 from corpora.models import Annotation, ProjectScheme
 from corpora.records import Draft
@@ -21,6 +23,7 @@ from subjsite.accounts.models import Action, Project
 from subjsite.accounts.projects import clean_name
 from subjsite.database import batched
 from subjsite.errors import Conflict, Refusal
+from subjsite.jsontext import load_json
 from subjsite.wording import counted, listed
 
 
@@ -28,11 +31,24 @@ class Uses:
     """How many annotations use each part of one type."""
 
     def __init__(self, project: Project, type_name: str) -> None:
-        annotations = states(governed(project).filter(type=type_name))
-        self.counts = Counter(part for state in annotations for part in parts_used(state))
+        self.counts = Counter[tuple[Any, ...]]()
+        rows = governed(project).filter(type=type_name)
+        # Most annotations have the same values as many others.
+        alike = rows.values_list(Cast("attributes", TextField()), Cast("links", TextField())).annotate(count=Count("*"))
+        for attributes, links, count in alike.iterator():
+            for part in parts_used({"type": type_name, "attributes": load_json(attributes), "links": load_json(links)}):
+                self.counts[part] += count
 
     def of(self, part: Part) -> int:
         return self.counts[astuple(part)]
+
+
+def sizes_of_types(project: Project) -> Counter[str]:
+    """Counted layer by layer, which is the order of the index."""
+    sizes = Counter[str]()
+    for _, name, count in governed(project).values_list("layer", "type").annotate(count=Count("*")):
+        sizes[name] += count
+    return sizes
 
 
 @contextmanager

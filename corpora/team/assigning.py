@@ -1,14 +1,16 @@
 """Assigning a corpus's documents, and each annotator's queue."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from django.db import transaction
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from corpora.models import Annotation, Assignment, Completion, Corpus, Document, Layer, Plan, Priority
+from corpora.tallies import tally
 from corpora.team.sharing import share_out
 from subjsite.accounts.models import Role, User
 from subjsite.database import insert_rows
@@ -80,20 +82,46 @@ class Spread:
     pairs: dict[tuple[str, str], int]
 
 
-def spread_of(corpus: Corpus) -> Spread:
-    documents = corpus.documents.shown()
-    places = Assignment.objects.filter(document__in=documents)
+Plans = tuple[tuple[int, int | None], ...]
+
+
+def plans_in(corpora: Sequence[Corpus]) -> Plans:
+    """Each corpus that has a plan, with a number that differs for each sharing out, which stamps no document."""
+    plans = Plan.objects.filter(corpus__in=corpora).order_by("pk")
+    people = Plan.people.through.objects.filter(plan=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    return tuple(plans.values_list("pk", Subquery(people)))
+
+
+def teams_of(corpora: Sequence[Corpus], plans: Plans) -> Counter[tuple[int, ...]]:
+    """How many documents each team has, by its members' ids."""
+    return tally(corpora, _teams, plans).totals
+
+
+def _teams(documents: QuerySet[Document], _plans: Plans) -> Iterator[tuple[int, tuple[int, ...], int]]:
     teams = defaultdict(list)
-    for document, name in places.values_list("document", "user__username"):
-        teams[document].append(name)
-    pairs = Counter((one, other) for team in teams.values() for one in team for other in team if one < other)
+    for document, user in Assignment.objects.filter(document__in=documents.values("pk")).values_list(
+        "document", "user"
+    ):
+        teams[document].append(user)
+    return ((document, tuple(sorted(team)), 1) for document, team in teams.items())
+
+
+def spread_of(corpus: Corpus) -> Spread:
+    teams, documents = teams_of([corpus], plans_in([corpus])), corpus.documents.shown()
+    names = dict(User.objects.filter(pk__in={user for team in teams for user in team}).values_list("pk", "username"))
+    loads, pairs = Counter[str](), Counter[tuple[str, str]]()
+    for team, count in teams.items():
+        members = sorted(names[user] for user in team if user in names)
+        loads.update(dict.fromkeys(members, count))
+        pairs.update(dict.fromkeys(combinations(members, 2), count))
+    gone = names.keys() - set(annotators_of(corpus.project_id).values_list("pk", flat=True))
     finished = Completion.any_work.filter(document=OuterRef("document"), layer__user=OuterRef("user"))
     size = documents.count()
     return Spread(
         documents=size,
-        unassigned=size - len(teams) if plan_of(corpus) else 0,
-        stranded=places.exclude(user__in=annotators_of(corpus.project_id)).exclude(Exists(finished)).count(),
-        loads=sorted(Counter(name for team in teams.values() for name in team).items()),
+        unassigned=size - sum(n for team, n in teams.items() if names.keys() & set(team)) if plan_of(corpus) else 0,
+        stranded=Assignment.objects.filter(~Exists(finished), user__in=gone, document__in=documents).count(),
+        loads=sorted(loads.items()),
         pairs=dict(sorted(pairs.items())),
     )
 
@@ -120,7 +148,7 @@ def queue_of(user: User, corpus: Corpus, *, finished: bool | None = None) -> Que
     """The documents that the user is asked to annotate, in order, each with `started` and `finished`."""
     by_priority = priorities_in(corpus).exists()  # without any, an index gives the order
     place = Coalesce("priority__place", "pk", output_field=BigIntegerField()) if by_priority else F("pk")
-    documents = corpus.documents.shown().alias(place=place).order_by(F("place"))
+    documents = corpus.documents.shown().alias(place=place).order_by(F("place") if by_priority else "pk")
     if plan_of(corpus):
         documents = documents.filter(assignments__user=user)
     own = {"document": OuterRef("pk"), "layer__in": corpus.layers.filter(user=user)}

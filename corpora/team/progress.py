@@ -1,19 +1,24 @@
 """Progress and throughput per person."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import TruncDate
+from django.db.models import Count, DateField, Exists, OuterRef, QuerySet
+from django.db.models.functions import Cast
 from django.utils import timezone
 
-from corpora.models import Annotation, Assignment, Change, Completion, Corpus, Document
-from corpora.team.assigning import plan_of
+from corpora.labels import narrowed
+from corpora.models import Annotation, Assignment, Change, Completion, Corpus, Document, Layer
+from corpora.tallies import tally
+from corpora.team.assigning import Plans, plan_of, plans_in, teams_of
 from subjsite.accounts.models import Project, Role, User, at_least
 
 DAYS = 14
+DAY = Cast("at", DateField())  # in UTC. For TruncDate, SQLite would call Python for each row.
+ANNOTATIONS, FINISHED, ASKED, UNASKED = "annotations", "finished", "finished as asked", "finished unasked"
 
 
 @dataclass
@@ -55,22 +60,20 @@ def sizes_of(corpora: Sequence[Corpus]) -> Counter[int]:
 
 def progress_of(project: Project, corpora: Sequence[Corpus], *, seen_by: User) -> list[Person]:
     """Every annotator, and everyone else who has work or assignments here. Fetch the corpora with their plans."""
-    documents = _documents(corpora)
-    own = {"layer__user": seen_by} if seen_by.blind_in(project) else {"layer__user__isnull": False}
-    work = Q(layer__corpus__in=corpora, document__in=documents, **own)
+    layers = Layer.objects.filter(corpus__in=corpora, user__isnull=False).order_by("pk")
+    owners, plans = dict(layers.values_list("pk", "user")), plans_in(corpora)
+    dates = [timezone.localdate() - timedelta(ago) for ago in reversed(range(DAYS))]
+    work, assigned = Counter[tuple[int, Any]](), Counter[int]()
+    for counts in (tally(corpora, _work, tuple(owners), plans), tally(corpora, _added, tuple(owners), dates[0])):
+        for (layer, what), count in counts.totals.items():
+            work[owners[layer], what] += count
+    for team, count in teams_of(corpora, plans).items():
+        assigned.update(dict.fromkeys(team, count))
     open_corpora = [corpus for corpus in corpora if not plan_of(corpus)]
-    place = Assignment.objects.filter(document=OuterRef("document"), user=OuterRef("layer__user"))
-    completions = Completion.any_work.filter(work)
-
-    assigned = _count(Assignment.objects.filter(document__in=documents), "user")
-    finished = _count(completions)
-    as_asked = _count(completions.filter(Q(layer__corpus__in=open_corpora) | Exists(place)))
-    annotations = _count(Annotation.objects.filter(work))
-    days = _recent_days(completions, Change.objects.filter(work))
     for_all = _documents(open_corpora).count()
 
     roles = dict(project.memberships.values_list("user", "role"))
-    ids = {*assigned, *finished, *annotations, *(pk for pk, role in roles.items() if role == Role.ANNOTATOR)}
+    ids = {*assigned, *(user for user, _ in work), *(pk for pk, role in roles.items() if role == Role.ANNOTATOR)}
     users = User.objects.filter(pk__in=[seen_by.pk] if seen_by.blind_in(project) else ids).order_by("username")
     return [
         Person(
@@ -78,11 +81,11 @@ def progress_of(project: Project, corpora: Sequence[Corpus], *, seen_by: User) -
             roles.get(user.pk),
             assigned=assigned[user.pk] + for_all
             if user.is_superuser or at_least(roles.get(user.pk), Role.ANNOTATOR)
-            else as_asked[user.pk],
-            finished=as_asked[user.pk],
-            also_finished=finished[user.pk] - as_asked[user.pk],
-            annotations=annotations[user.pk],
-            days=list(days[user.pk].values()),
+            else work[user.pk, ASKED],
+            finished=work[user.pk, ASKED],
+            also_finished=work[user.pk, UNASKED],
+            annotations=work[user.pk, ANNOTATIONS],
+            days=[Day(day, work[user.pk, (FINISHED, day)], work[user.pk, (ANNOTATIONS, day)]) for day in dates],
         )
         for user in users
     ]
@@ -92,18 +95,21 @@ def _documents(corpora: Sequence[Corpus]) -> QuerySet[Document]:
     return Document.objects.shown().filter(corpus__in=corpora)
 
 
-def _count(rows: QuerySet, by: str = "layer__user") -> Counter[int]:
-    return Counter(dict(rows.values_list(by).annotate(Count("pk"))))
+def _work(documents: QuerySet[Document], layers: tuple[int, ...], plans: Plans) -> Iterator[tuple[int, Any, int]]:
+    counts = narrowed(Annotation.objects.all(), documents.values("pk"), layers).values_list("document", "layer")
+    yield from ((pk, (layer, ANNOTATIONS), count) for pk, layer, count in counts.annotate(count=Count("*")))
+    place = Exists(Assignment.objects.filter(document=OuterRef("document"), user=OuterRef("layer__user")))
+    finished = narrowed(Completion.any_work.all(), documents.values("pk"), layers)
+    planned = dict(plans)
+    for pk, layer, corpus, asked, day in finished.values_list("document", "layer", "layer__corpus", place, DAY):
+        yield pk, (layer, ASKED if asked or corpus not in planned else UNASKED), 1
+        yield pk, (layer, (FINISHED, day)), 1
 
 
-def _recent_days(completions: QuerySet, changes: QuerySet) -> defaultdict[int, dict[date, Day]]:
-    dates = [timezone.localdate() - timedelta(ago) for ago in reversed(range(DAYS))]
-    since = timezone.make_aware(datetime.combine(dates[0], time.min))
-    days = defaultdict[int, dict[date, Day]](lambda: {day: Day(day) for day in dates})
+def _added(documents: QuerySet[Document], layers: tuple[int, ...], first: date) -> Iterator[tuple[int, Any, int]]:
     # Undo and redo would count a span many times over, so each counts once, and only while it exists.
-    added = changes.filter(Exists(Annotation.objects.filter(pk=OuterRef("annotation_id"))), before__isnull=True)
-    for rows, name, unit in ((completions, "documents", "pk"), (added, "annotations", "annotation_id")):
-        recent = rows.filter(at__gte=since, at__lt=since + timedelta(DAYS)).annotate(day=TruncDate("at"))
-        for user, day, count in recent.values_list("layer__user", "day").annotate(Count(unit, distinct=True)):
-            setattr(days[user][day], name, count)
-    return days
+    added = Change.objects.filter(Exists(Annotation.objects.filter(pk=OuterRef("annotation_id"))), before__isnull=True)
+    recent = added.filter(at__gte=timezone.make_aware(datetime.combine(first, time.min)))
+    counts = narrowed(recent, documents.values("pk"), layers).values_list("document", "layer", DAY)
+    for pk, layer, day, count in counts.annotate(Count("annotation_id", distinct=True)):
+        yield pk, (layer, (ANNOTATIONS, day)), count

@@ -11,11 +11,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from corpora.analysis import analysis_order
+from corpora.facets import facet_keys, facet_values
 from corpora.forms import DocumentFilterForm
 from corpora.labels import annotation_counts, layers_read, with_status
-from corpora.models import Corpus, Document, Facet, ProjectScheme
+from corpora.models import Corpus, Document, ProjectScheme
 from corpora.search import highlighter
-from corpora.selection import facet_values, filtered
+from corpora.selection import filtered
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
 from subjsite.jobs.queueing import enqueue
@@ -60,8 +61,9 @@ def corpus(request: SignedIn, pk: int) -> HttpResponse:
         with refusals_shown(request):
             documents = filtered(corpus, user=request.user, **form.cleaned_data)
     filters = form.cleaned_data
-    values = list(facet_values([corpus], filters["key"])[:MAX_CHOICES]) if filters.get("key") else []
-    page = page_of(request, documents.values_list("pk", flat=True))
+    values = facet_values([corpus], filters["key"], limit=MAX_CHOICES) if filters.get("key") else []
+    ids = documents.values_list("pk", flat=True)
+    page = page_of(request, list(ids) if filters.get("attribute") else ids)  # no index has attributes: read them once
     return project_page(
         request,
         "corpora/corpus.html",
@@ -72,10 +74,7 @@ def corpus(request: SignedIn, pk: int) -> HttpResponse:
         page=page,
         rows=_rows(list(page), layers_read(request.user, [corpus.pk]), filters.get("q", "")),
         subsets=facet_values([corpus]),
-        keys=corpus.facets.exclude(key=Facet.SUBSET)
-        .values_list("key", flat=True)
-        .order_by("key")
-        .distinct()[:MAX_CHOICES],
+        keys=facet_keys(corpus, limit=MAX_CHOICES),
         values=values,
         layers=corpus.layers.visible_to(request.user).order_by("name").values_list("name", flat=True),
         **form.label_choices(ProjectScheme.of(corpus.project_id)),

@@ -1,12 +1,12 @@
 """The scheme editor: one page for the scheme, and one for each part, so that a big scheme is never one big form."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.db.models import Count
 from django.forms import BaseForm
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -15,7 +15,6 @@ from django.urls import reverse
 from corpora.models import ProjectScheme
 from corpora.scheme import Scheme
 from corpora.schemes import editing as scheme_editing
-from corpora.schemes.carrying import governed
 from corpora.schemes.edits import why_no_values
 from corpora.schemes.forms import DeleteForm, MergeForm, PartForm, SwitchForm
 from corpora.schemes.parts import PROTECTED, Part, warning_for
@@ -78,10 +77,9 @@ def scheme(request: SignedIn, slug: str) -> HttpResponse:
     editor.offer("switch", SwitchForm, switch)
     if editor.response:
         return editor.response
-    counts = dict(governed(editor.project).values_list("type").annotate(Count("pk"))) if editor.manages else {}
+    counts = scheme_editing.sizes_of_types(editor.project) if editor.manages else Counter[str]()
     types = [
-        {"found": kind, "url": editor.url(Part(kind.name)), "count": counts.get(kind.name, 0)}
-        for kind in editor.scheme.types
+        {"found": kind, "url": editor.url(Part(kind.name)), "count": counts[kind.name]} for kind in editor.scheme.types
     ]
     return editor.page("corpora/scheme.html", types=types)
 

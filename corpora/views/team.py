@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -78,8 +79,8 @@ class Standing:
 
     def __init__(self, user: User, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.finished = assigning.queue_of(user, corpus, finished=True).count()
-        self.total = assigning.queue_of(user, corpus).count()
+        counts = assigning.queue_of(user, corpus).aggregate(total=Count("pk"), done=Count("pk", Q(finished=True)))
+        self.total, self.finished = counts["total"], counts["done"]
         self.waiting = self.total > self.finished
 
 
@@ -89,11 +90,10 @@ def queue(request: SignedIn, slug: str) -> HttpResponse:
     if not corpora:
         return project_page(request, "corpora/queue.html", project)
     queues = [Standing(request.user, corpus) for corpus in corpora]
-    corpus = max(queues, key=lambda queue: (queue.corpus.pk == _number(request, "corpus"), queue.waiting)).corpus
-    finished = request.GET.get("show") == "finished"
-    page = page_of(
-        request, assigning.queue_of(request.user, corpus, finished=finished).only("name", "length", "corpus")
-    )
+    chosen = max(queues, key=lambda queue: (queue.corpus.pk == _number(request, "corpus"), queue.waiting))
+    corpus, finished = chosen.corpus, request.GET.get("show") == "finished"
+    documents = assigning.queue_of(request.user, corpus, finished=finished).only("name", "length", "corpus")
+    page = page_of(request, documents, count=chosen.finished if finished else chosen.total - chosen.finished)
     return project_page(
         request, "corpora/queue.html", project, queues=queues, corpus=corpus, finished=finished, page=page
     )

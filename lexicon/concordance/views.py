@@ -10,9 +10,9 @@ from django.shortcuts import redirect
 from django.utils.http import urlencode
 
 from corpora.editing.bulk_labelling import label_spans
+from corpora.facets import facet_values
 from corpora.models import Annotation, Document, Layer, ProjectScheme
 from corpora.records import SENTENCE
-from corpora.selection import facet_values
 from lexicon.blinding import sets_of
 from lexicon.concordance.forms import BulkLabelForm, ConcordanceForm
 from lexicon.concordance.searching import INFORMATIVE, KINDS, MAX_DOWNLOAD, Concordance, Hit, Query, search

@@ -1,8 +1,9 @@
 """The reference sense tags of documents, each with its word."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -35,7 +36,7 @@ class Tagged:
 def read_tags(reference: Reference, documents: QuerySet[Document]) -> Tagged:
     """A tag's word is its own lemma, or its sense key's. Only a tag with neither takes the parser's."""
     tagged, made = Tagged(defaultdict(list), set()), dict[tuple[Any, ...], Tag]()
-    for document, drafts in _drafts(reference, documents):
+    for document, drafts, stored in _drafts(reference, documents):
         parse = None
         for span, attributes in _by_span(drafts).items():
             key, written = str(attributes.get("key") or ""), document.text[slice(*span)]
@@ -43,8 +44,10 @@ def read_tags(reference: Reference, documents: QuerySet[Document]) -> Tagged:
                 reference.left_out[PROPER_NAMES] += 1
                 continue
             if not (word := str(attributes.get("lemma") or "") or Name.of(key.partition(" ")[0]).lemma):
-                if parse is None and document.pk not in tagged.unparsed and (parse := _parse(document)) is None:
+                if (analysis := stored().get(document.pk)) is None:
                     tagged.unparsed.add(document.pk)
+                elif parse is None:
+                    parse = Parse.from_bytes(document.text, analysis)
                 word = parse.lemmas[token] if parse and (token := parse.token_at(*span)) is not None else written
             said = (key, word, str(attributes.get("pos")), attributes.get("subjectivity"))
             if said not in made:
@@ -53,11 +56,15 @@ def read_tags(reference: Reference, documents: QuerySet[Document]) -> Tagged:
     return tagged
 
 
-def _drafts(reference: Reference, documents: QuerySet[Document]) -> Iterator[tuple[Document, list[Draft]]]:
+def _drafts(
+    reference: Reference, documents: QuerySet[Document]
+) -> Iterator[tuple[Document, list[Draft], Callable[[], dict[int, Any]]]]:
+    """Each comes with a function for the stored parses of its batch, which few corpora need."""
     for ids in batches_of(reference.labelled(documents, SENSE), BATCH_CHARACTERS):
         batch = list(Document.objects.filter(pk__in=ids).only("text").order_by("pk"))
         drafts = reference.labels(batch, SENSE)
-        yield from ((document, drafts[document.pk]) for document in batch)
+        stored = cache(partial(_stored_parses, ids))
+        yield from ((document, drafts[document.pk], stored) for document in batch)
 
 
 def _by_span(drafts: list[Draft]) -> dict[Span, dict[str, Any]]:
@@ -71,6 +78,5 @@ def _by_span(drafts: list[Draft]) -> dict[Span, dict[str, Any]]:
     return spans
 
 
-def _parse(document: Document) -> Parse | None:
-    analysis = Analysis.objects.filter(document=document).first()
-    return Parse.from_bytes(document.text, analysis.parse) if analysis else None
+def _stored_parses(ids: list[int]) -> dict[int, Any]:
+    return dict(Analysis.objects.filter(pk__in=ids).values_list("pk", "parse"))

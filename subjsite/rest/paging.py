@@ -11,6 +11,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from subjsite.database import MAX_ID
 from subjsite.errors import Refusal
+from subjsite.paginator import Paginator
 from subjsite.rest.validating import validated
 
 SIZE, MAX_SIZE = 50, 1000
@@ -26,6 +27,7 @@ class Paging(serializers.Serializer):
 
 class Pages(PageNumberPagination):
     request: Request
+    django_paginator_class = Paginator
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
         self.request, self.asked = request, validated(Paging, request.query_params)

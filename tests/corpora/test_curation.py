@@ -1,8 +1,8 @@
 import pytest
 
 from corpora.analysis import analysis_order
+from corpora.facets import facet_values
 from corpora.models import Analysis, Annotation, Document
-from corpora.selection import facet_values
 from subjsite.jobs.foreground import run_now
 from subjsite.jobs.queueing import enqueue
 

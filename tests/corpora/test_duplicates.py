@@ -39,5 +39,5 @@ def test_a_blind_annotator_cannot_tell_which_copy_was_annotated(api_as, annotato
 
 def test_queries_do_not_grow_with_the_groups(load, browse_as, curator, django_assert_max_num_queries):
     corpus, pages = load([{"name": f"n{n}", "text": f"Text {n // 2}."} for n in range(80)]), browse_as(curator)
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(13):
         assert "40 texts in 80 documents" in pages.get(f"/corpora/{corpus.pk}/duplicates/").text

@@ -79,8 +79,9 @@ def test_a_removed_members_work_still_shows(rows, documents, annotator, curator)
     assert (row["role"], row["finished"], row["assigned"], row["annotations"]) == (None, 1, 1, 2)
 
 
-def test_more_people_and_corpora_take_no_more_queries(browse_as, documents, load, curator, project):
+def test_more_people_and_corpora_take_no_more_queries(browse_as, documents, load, curator, annotator, project):
     pages = browse_as(curator)
+    work(annotator, documents[0], 1)
 
     def queries():
         with CaptureQueriesContext(connection) as made:
