@@ -1,0 +1,27 @@
+"""Building one site, if it is not there yet, and walking it."""
+
+import argparse
+import os
+from pathlib import Path
+
+import django
+
+from benchmarks.scale.report import Timing
+
+
+def visit(site: str, home: Path, database: str, options: argparse.Namespace) -> list[Timing]:
+    """In a process of its own, since Django reads its settings once."""
+    os.environ.update(SUBJSITE_HOME=str(home), DATABASE_URL=database, REDIS_URL="", OPENBLAS_NUM_THREADS="1")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "subjsite.settings"
+    if options.cpu:
+        os.environ["PGOPTIONS"] = "-c max_parallel_workers_per_gather=0"  # whose time would not be counted
+    django.setup()
+    from benchmarks.scale.sites import build
+    from benchmarks.scale.walking import Walk
+    from subjsite.database import migrate_if_needed
+
+    if not (built := home / "built").exists():
+        build(site)
+        built.touch()
+    migrate_if_needed()
+    return list(Walk(cpu=options.cpu).timings(options.only, whole=options.whole))
