@@ -159,7 +159,7 @@ class Reference:
 
     def _rejected(self, documents: Collection[int]) -> dict[int, set[int]]:
         """By document, the ids of annotators' labels whose decision left nothing in gold. It binds only with gold."""
-        rejected = defaultdict(set)
+        rejected: dict[int, set[int]] = defaultdict(set)
         if {Layer.Kind.GOLD} < {layer.kind for layer in self.layers.values()}:
             in_gold = Exists(Annotation.objects.filter(pk=OuterRef("annotation_id")))
             decisions = Decision.objects.filter(~in_gold, document__in=documents, labels__gt=0)

@@ -106,3 +106,9 @@ def test_a_choice_that_cannot_be_used_is_explained_and_shows_no_figures(query, d
 
 def test_an_empty_dashboard_says_what_to_do_next(document, curator, browse_as):
     assert "Give two people the same documents" in browse_as(curator).get(addresses(document.corpus)[0][0]).text
+
+
+@pytest.mark.parametrize("second", ["B", "AB"])
+def test_work_that_is_not_shared_yet_leads_to_the_assignment(load, curator, browse_as, second):
+    records = [record("one", A=[span(0, 7)]), record("two", **{name: [span(0, 7)] for name in second})]
+    assert ("raise the overlap" in browse_as(curator).get(addresses(load(records))[0][0]).text) == (second == "B")

@@ -169,7 +169,11 @@ def test_the_page_the_command_and_rest_agree(get, team, command, browse_as, cura
     browser = browse_as(curator)
     page = html.unescape(browser.get(f"/corpora/{team.pk}/export/", query | {"format": "conll"}).text)
     assert browser.get(re.search(r'href="([^"]+)" download', page)[1]).getvalue() == content
-    assert said["warnings"][0] in browser.get(re.search(r'hx-get="([^"]+/report/[^"]+)"', page)[1]).text
+    report = browser.get(re.search(r'hx-get="([^"]+/report/[^"]+)"', page)[1]).text
+    assert said["warnings"][0] == "Documents written without their metadata, subsets and split: 1 (one)."
+    assert "Documents written without their metadata, subsets and split In one 1" in " ".join(
+        re.sub("<.*?>", " ", report).split()
+    )
 
 
 @pytest.mark.parametrize("format", ["sentences.csv", "expressions.csv", "senses.csv"])
