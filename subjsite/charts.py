@@ -1,4 +1,4 @@
-"""Charts as SVG. They are on white, as in a paper, in the dark theme too."""
+"""Charts as SVG. They are on white, as in a paper, and the style sheet darkens them for the dark theme."""
 
 import io
 import threading

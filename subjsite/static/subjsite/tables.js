@@ -34,6 +34,6 @@ function prepare() {
 }
 
 prepare();
-document.addEventListener("htmx:afterSettle", prepare);
+document.addEventListener("htmx:afterSwap", prepare);
 document.addEventListener("toggle", fit, true);
 new ResizeObserver(() => requestAnimationFrame(fit)).observe(main);
