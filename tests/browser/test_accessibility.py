@@ -1,9 +1,9 @@
 """axe-core and a narrow window, on every page of tests/routes.txt and on the states that scripts draw."""
 
-from itertools import cycle
+from itertools import chain, cycle
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.browser.editing import Desk, click_on, press
@@ -24,19 +24,15 @@ QUERIES = {
     "agreement/cases/": "?of=spans",
     "senses/word/": "?word=interest",
 }
-SETTLED = """async () => {
-  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-  return document.documentElement.scrollWidth - document.documentElement.clientWidth;
+# `preload` would have the page fetch its styles again. `region` is slow, and its findings are never serious.
+FAULTS = """async () => {
+  await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+  const options = { resultTypes: ["violations"], preload: false, rules: { region: { enabled: false } } };
+  const serious = (await axe.run(options)).violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  const { scrollWidth, clientWidth } = document.documentElement;
+  const sideways = scrollWidth > clientWidth ? ["scrolls sideways"] : [];
+  return [...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...sideways];
 }"""
-
-
-def faults_of(page, theme):
-    page.emulate_media(color_scheme=theme)
-    overflow = page.evaluate(SETTLED)
-    # Playwright runs axe outside the content policy. `preload` would have the page fetch its styles again.
-    violations = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-    serious = [found for found in violations if found["impact"] in ("serious", "critical")]
-    return [f"{found['id']}: {found['nodes'][0]['html']}" for found in serious] + ["scrolls sideways"] * (overflow > 0)
 
 
 def pages(page, url, ids, routes):
@@ -81,6 +77,8 @@ def states(page, url, ids):
     yield shown("#decided tr")
     page.get_by_role("button", name="Menu").click()
     yield shown("#sections")
+    page.goto(f"{url}/api/v1/docs/")
+    yield shown(".opblock")
     page.goto(f"{url}/nowhere/")
     yield shown("h1")
 
@@ -105,13 +103,15 @@ def test_no_page_has_a_serious_finding_or_scrolls_sideways(site, open_page):
         for route, methods in LEAST.items()
         if "get" in methods and not route.startswith(("api/", *FOR_VISITORS)) and not any(map(route.count, NO_PAGES))
     ]
-    tours = [
-        (page, pages(page, site.url, ids, [*routes, "api/v1/docs/"])),
-        (page, states(page, site.url, ids)),
-        (visitor, pages(visitor, site.url, ids, FOR_VISITORS)),
-    ]
-    faults, themes = {}, cycle(["light", "dark"])
-    for window, tour in tours:
+    tours = {
+        page: chain(pages(page, site.url, ids, routes), states(page, site.url, ids)),
+        visitor: pages(visitor, site.url, ids, FOR_VISITORS),
+    }
+    faults = []
+    for window, tour in tours.items():
         window.set_viewport_size(NARROW)
-        faults |= {name: found for name in tour if (found := faults_of(window, next(themes)))}
-    assert faults == {}
+        window.add_init_script(AXE_SCRIPT)  # the browser runs it outside the content policy, which stays in force
+        for name, theme in zip(tour, cycle(["light", "dark"])):
+            window.emulate_media(color_scheme=theme)
+            faults += [f"{name} ({theme}): {fault}" for fault in window.evaluate(FAULTS)]
+    assert not faults, "\n".join(faults)
