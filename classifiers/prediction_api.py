@@ -1,5 +1,7 @@
 """Stored predictions and the reasons for them, over REST."""
 
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -50,7 +52,8 @@ class Predictions(Endpoint):
         labels = counted_for(application.model.task)
         shown = asked.get("show") or labels[0]
         by_number = shown in labels and "after" not in request.query_params
-        places = self.paginate_queryset(Places(application, shown) if by_number else places_of(layer, shown)) or []
+        rows: Any = Places(application, shown) if by_number else places_of(layer, shown)
+        places = self.paginate_queryset(rows) or []
         explained = explain_places(layer, places)
         return self.get_paginated_response([{"document": document.pk, **why.as_data()} for document, why in explained])
 

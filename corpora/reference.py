@@ -1,7 +1,7 @@
 """The reference annotations, which training, evaluation and exports read. Missing means unlabelled, never objective."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -81,10 +81,12 @@ class Reference:
 
     def labels(self, documents: Sequence[Document], label_type: str) -> dict[int, list[Draft]]:
         """For each document's id, its explicit labels or sense tags, also those that have only a sense key."""
-        labels: dict[int, list[Draft]] = defaultdict(list)
-        for document, spans in self._by_span(documents, label_type).items():
-            labels[document] = [label for drafts in spans.values() for label in self._counted(drafts)]
-        return labels
+        return defaultdict(list, self.each_with_labels(documents, label_type))
+
+    def each_with_labels(self, documents: Sequence[Document], label_type: str) -> Iterator[tuple[int, list[Draft]]]:
+        """The same by rising id. What a document leaves out is counted when its turn comes."""
+        for document, spans in sorted(self._by_span(documents, label_type).items()):
+            yield document, [label for drafts in spans.values() for label in self._counted(drafts)]
 
     def other_labels(self, documents: Sequence[Document]) -> dict[int, dict[Span, list[Draft]]]:
         """For each document's id, the labels of sentences that nobody called subjective or objective."""

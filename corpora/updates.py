@@ -11,7 +11,7 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, transaction
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Max, Q, QuerySet, Value
 from django.utils import timezone
 
 from corpora.models import Change, Corpus, Document, Layer, Stamp
@@ -83,16 +83,6 @@ def changed_documents(corpora: Sequence[Corpus], since: datetime, limit: int) ->
     stamps, changes = (rows.filter(at__gte=since).values_list("document_id", flat=True) for rows in traces)
     ids = set(stamps.union(changes)[: limit + 1])
     return ids if len(ids) <= limit else None
-
-
-def revision_of(corpus: Corpus) -> tuple[Any, ...]:
-    """A value that differs after any change to the corpus's records, for a cache to go by.
-
-    Changes are written under the scheme's lock, so they commit in order and the last of each layer tells.
-    """
-    last = Change.objects.filter(layer=OuterRef("pk")).order_by("-at").values("at")[:1]
-    layers = corpus.layers.shown().order_by("pk").values_list("pk", Subquery(last))
-    return (*corpus.stamps.aggregate(count=Count("*"), last=Max("at")).values(), *layers)
 
 
 def deletions(corpus: Corpus) -> QuerySet[Stamp]:

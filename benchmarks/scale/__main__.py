@@ -6,6 +6,7 @@ SUBJSITE_TEST_DATA.
 
 import argparse
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -42,9 +43,10 @@ def main() -> None:
         for site in options.sites:
             name = site + "-postgresql" * bool(server)
             database = server and create_database(server, f"scale_{site}")
-            print(name, file=sys.stderr)
+            started = time.monotonic()
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 walks[name] = process.submit(visit, site, options.folder / name, database, options).result()
+            print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
     print(*report(walks), sep="\n")
 
 

@@ -14,9 +14,13 @@ from lexicon.models import Candidate, Entry
 
 ROUTES = Path(__file__).parents[2] / "tests" / "routes.txt"
 API = "api/v1/"
+DOCBIN = f"{API}corpora/<int:pk>/export.docbin"  # its first bytes come last, and benchmarks/export.py times it
 OF_ANNOTATORS = ("viewer", "annotator")  # the routes that a blind annotator has in a project
 # What has to read all the work in a corpus, and takes up to a minute in a large one.
 WHOLE = re.compile(r"export[-/]report|v1/corpora/…/agreement|agreement/cases|corpora/…/senses/")
+# To keep the walk short: what costs the same for any page, and what costs a blind annotator no more.
+UNPAGED = re.compile("concordance|comparison")
+ALIKE = re.compile(r"q=|clues&|uses/|comparison|lexicons/…/export|\.svg")
 DOCUMENTS = [
     "",
     "q=government",
@@ -108,13 +112,12 @@ def reads(ids: dict[str, Any]) -> Iterator[Call]:
         path = "/" + re.sub(r"([\w-]+)(/<[\w:]+>)+", r"\1/{\1}", route).lstrip("/")
         for query in next((own for end, own in QUERIES.items() if re.search(f"(?:{end})$", route)), [""]):
             address = f"{path}?{query}".rstrip("?")
-            if least != "owner" and set(re.findall(r"\{(.*?)\}", address)) <= ids.keys():
-                # A concordance finds all its hits for any page, and a search for words is the same for everyone.
-                name, paged = re.sub(r"\{.*?\}", "…", address), "concordance" not in route
-                for user in ("manager", "annotator")[
-                    : 1 + (least in OF_ANNOTATORS and not re.search("q=|clues&", query))
-                ]:
-                    yield Call(user, "get", name, address.format_map(ids), also_last=paged)
+            if least != "owner" and route != DOCBIN and set(re.findall(r"\{(.*?)\}", address)) <= ids.keys():
+                name = re.sub(r"\{.*?\}", "…", address)
+                call = Call("manager", "get", name, address.format_map(ids), also_last=not UNPAGED.search(name))
+                yield call
+                if least in OF_ANNOTATORS and not ALIKE.search(name) and not WHOLE.search(name):
+                    yield call._replace(user="annotator", also_last="queue" in name)
 
 
 def writes(ids: dict[str, Any]) -> Iterator[Call]:

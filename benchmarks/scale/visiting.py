@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from importlib import import_module
 from pathlib import Path
 
 import django
@@ -24,4 +25,5 @@ def visit(site: str, home: Path, database: str, options: argparse.Namespace) -> 
         build(site)
         built.touch()
     migrate_if_needed()
+    import_module("subjsite.wsgi")  # sets the process up as the server does
     return list(Walk(cpu=options.cpu).timings(options.only, whole=options.whole))

@@ -30,8 +30,8 @@ def is_large(corpus: Corpus) -> bool:
 def measurement_of(corpus: Corpus, options: Options) -> Measurement:
     params, recent = _params(corpus, options), corpus.project.jobs.filter(kind=measure_agreement.name).order_by("-pk")
     jobs = [job for job in recent[:JOBS_READ] if job.params == params]
-    done = next((job for job in jobs if job.state == State.DONE), None)
-    return Measurement(next(iter(jobs), None), done and stored_report(corpus, done.result["key"]))
+    key = next((job.result["key"] for job in jobs if job.result and job.state == State.DONE), None)
+    return Measurement(next(iter(jobs), None), stored_report(corpus, key) if key else None)
 
 
 @transaction.atomic

@@ -55,7 +55,7 @@ class Scope:
 
         ends = {"lowest": Least(*first("layer_id", MAX_ID)), "highest": Greatest(*first("-layer_id", 0))}
         scope = copy(self)
-        scope.documents = self.documents.alias(**ends).filter(lowest__lt=F("highest")) if layers else self.documents
+        scope.documents = self.documents.alias(**ends).filter(Q(lowest__lt=F("highest"))) if layers else self.documents
         return scope
 
     def work(self) -> Work:

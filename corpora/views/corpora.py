@@ -15,7 +15,7 @@ from corpora.facets import facet_keys, facet_values
 from corpora.forms import DocumentFilterForm
 from corpora.labels import annotation_counts, layers_read, with_status
 from corpora.models import Corpus, Document, ProjectScheme
-from corpora.search import highlighter
+from corpora.search import highlighter, terms_of
 from corpora.selection import filtered
 from subjsite.accounts.access import fetch, fetch_project
 from subjsite.accounts.models import Project, Role
@@ -63,7 +63,9 @@ def corpus(request: SignedIn, pk: int) -> HttpResponse:
     filters = form.cleaned_data
     values = facet_values([corpus], filters["key"], limit=MAX_CHOICES) if filters.get("key") else []
     ids = documents.values_list("pk", flat=True)
-    page = page_of(request, list(ids) if filters.get("attribute") else ids)  # no index has attributes: read them once
+    # No index has attributes, nor PostgreSQL's phrases, so the count and the page share one pass.
+    unindexed = filters.get("attribute") or any(len(term.words) > 1 for term in terms_of(filters.get("q", "")))
+    page = page_of(request, list(ids) if unindexed else ids)
     return project_page(
         request,
         "corpora/corpus.html",

@@ -1,45 +1,55 @@
 """A corpus's sense tags, counted word by word."""
 
 from collections import Counter, defaultdict
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
+from django.db.models import Count, QuerySet, Sum
+
+from corpora import tallies
 from corpora.models import Analysis, Corpus, Document
 from corpora.reference import Reference
-from corpora.selection import Selection
-from corpora.updates import revision_of
 from lexicon.senses.collapsing import Tag, collapse, tally, without_unambiguous
 from lexicon.senses.labelling import labels_in, storable, store_senses
 from lexicon.senses.names import Name, as_lemma
-from lexicon.senses.tags import Place, read_tags
+from lexicon.senses.tags import Place, read_tags, tags_by_document
 from subjsite.errors import Refusal
 
 EXAMPLES, CONTEXT = 3, 70
 
 
-class Census(NamedTuple):
-    counts: dict[Tag, int]
-    samples: dict[Tag, list[Place]]
-    left_out: Counter[str]
+def _census(corpus: Corpus) -> tallies.Tally:
+    """By tag, and by the reason for leaving one out. Parsing can change a tag's word, and stamps no document."""
+    parsed = Analysis.objects.filter(document__corpus=corpus).aggregate(Count("pk"), Sum("pk"))
+    return tallies.tally([corpus], _count, corpus.pk, tuple(parsed.values()))
 
 
-def _census(corpus: Corpus) -> Census:
-    """Reading SemCor's tags takes seconds, so they are kept until the corpus changes or more of it is parsed."""
-    return _count(corpus.pk, (revision_of(corpus), Analysis.objects.filter(document__corpus=corpus).count()))
+def _count(documents: QuerySet[Document], corpus: int, _parsed: object) -> Iterator[tuple[int, Tag | str, int]]:
+    reference = Reference([corpus])
+    for pk, tags, _ in tags_by_document(reference, documents):
+        yield from ((pk, tag, count) for tag, count in Counter(tag for tag, _ in tags).items())
+        yield from ((pk, reason, count) for reason, count in reference.left_out.items())
+        reference.left_out.clear()
 
 
-@lru_cache(maxsize=3)
-def _count(corpus: int, _revision: object) -> Census:
-    places = read_tags(reference := Reference([corpus]), Selection([corpus], []).documents()).places
-    samples = {tag: own[:EXAMPLES] for tag, own in places.items()}
-    return Census({tag: len(own) for tag, own in places.items()}, samples, reference.left_out)
+def _samples(corpus: Corpus, word: str) -> dict[Tag, list[Place]]:
+    """The first uses of each of the word's tags."""
+    first = defaultdict[Tag, list[int]](list)
+    for pk, counts in sorted(_census(corpus).documents.items()):
+        for tag, _ in counts:
+            if isinstance(tag, Tag) and tag.word == word and len(first[tag]) < EXAMPLES:
+                first[tag].append(pk)
+    documents = Document.objects.filter(pk__in={pk for own in first.values() for pk in own})
+    places = read_tags(Reference([corpus.pk]), documents).places
+    return {tag: own[:EXAMPLES] for tag, own in places.items() if tag.word == word}
 
 
 def collapsed_counts(corpus: Corpus, q: str = "") -> dict[str, Any]:
     """What training would use of the whole corpus, word by word, and what it would leave out. `q` narrows the words."""
-    census, labels = _census(corpus), labels_in(corpus.project)
-    words = tally(census.counts, without_unambiguous({tag: collapse(tag, labels) for tag in census.counts}))
-    left_out = census.left_out.copy()
+    census, labels = _census(corpus).totals, labels_in(corpus.project)
+    counts = {tag: count for tag, count in census.items() if isinstance(tag, Tag)}
+    words = tally(counts, without_unambiguous({tag: collapse(tag, labels) for tag in counts}))
+    left_out = Counter({reason: count for reason, count in census.items() if isinstance(reason, str)})
     for word in words:
         left_out.update(word["left_out"])
     totals = {name: sum(word[name] for word in words) for name in ("subjective", "objective", "model_labelled")}
@@ -52,8 +62,8 @@ def collapsed_counts(corpus: Corpus, q: str = "") -> dict[str, Any]:
 def add_tagged_senses(corpus: Corpus, word: str) -> None:
     """Offer for labelling the senses that the corpus tags this word with, each with a few of its uses."""
     uses, pos = defaultdict[Name, list[Place]](list), {}
-    for tag, places in _census(corpus).samples.items():
-        for name in storable(tag.senses) if tag.word == as_lemma(word) else ():
+    for tag, places in _samples(corpus, as_lemma(word)).items():
+        for name in storable(tag.senses):
             uses[name] += places
             pos[name] = name.pos or tag.pos[:20]
     if not uses:

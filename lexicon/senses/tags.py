@@ -34,10 +34,22 @@ class Tagged:
 
 
 def read_tags(reference: Reference, documents: QuerySet[Document]) -> Tagged:
+    tagged = Tagged(defaultdict(list), set())
+    for document, tags, unparsed in tags_by_document(reference, documents):
+        for tag, span in tags:
+            tagged.places[tag].append(Place(document, span))
+        if unparsed:
+            tagged.unparsed.add(document)
+    return tagged
+
+
+def tags_by_document(
+    reference: Reference, documents: QuerySet[Document]
+) -> Iterator[tuple[int, list[tuple[Tag, Span]], bool]]:
     """A tag's word is its own lemma, or its sense key's. Only a tag with neither takes the parser's."""
-    tagged, made = Tagged(defaultdict(list), set()), dict[tuple[Any, ...], Tag]()
+    made = dict[tuple[Any, ...], Tag]()
     for document, drafts, stored in _drafts(reference, documents):
-        parse = None
+        parse, tags, unparsed = None, [], False
         for span, attributes in _by_span(drafts).items():
             key, written = str(attributes.get("key") or ""), document.text[slice(*span)]
             if key in NAME_SENSES and not written.lower().startswith(key.partition("%")[0]):
@@ -45,15 +57,15 @@ def read_tags(reference: Reference, documents: QuerySet[Document]) -> Tagged:
                 continue
             if not (word := str(attributes.get("lemma") or "") or Name.of(key.partition(" ")[0]).lemma):
                 if (analysis := stored().get(document.pk)) is None:
-                    tagged.unparsed.add(document.pk)
+                    unparsed = True
                 elif parse is None:
                     parse = Parse.from_bytes(document.text, analysis)
                 word = parse.lemmas[token] if parse and (token := parse.token_at(*span)) is not None else written
             said = (key, word, str(attributes.get("pos")), attributes.get("subjectivity"))
             if said not in made:
                 made[said] = Tag.of(attributes, as_lemma(word))
-            tagged.places[made[said]].append(Place(document.pk, span))
-    return tagged
+            tags.append((made[said], span))
+        yield document.pk, tags, unparsed
 
 
 def _drafts(
@@ -61,10 +73,9 @@ def _drafts(
 ) -> Iterator[tuple[Document, list[Draft], Callable[[], dict[int, Any]]]]:
     """Each comes with a function for the stored parses of its batch, which few corpora need."""
     for ids in batches_of(reference.labelled(documents, SENSE), BATCH_CHARACTERS):
-        batch = list(Document.objects.filter(pk__in=ids).only("text").order_by("pk"))
-        drafts = reference.labels(batch, SENSE)
-        stored = cache(partial(_stored_parses, ids))
-        yield from ((document, drafts[document.pk], stored) for document in batch)
+        batch, stored = Document.objects.only("text").in_bulk(ids), cache(partial(_stored_parses, ids))
+        for pk, drafts in reference.each_with_labels(list(batch.values()), SENSE):
+            yield batch[pk], drafts, stored
 
 
 def _by_span(drafts: list[Draft]) -> dict[Span, dict[str, Any]]:
