@@ -9,6 +9,7 @@ from classifiers.algorithms.allwords.model import AllWords, document_folds
 from classifiers.algorithms.allwords.starter import NOTE, starter
 from classifiers.fitting import SENSE_ADVICE, Trained
 from classifiers.models import ModelVersion
+from classifiers.sense_examples import sense_examples
 from classifiers.versions import ENCODER, STARTER, store_version
 from corpora.models import Document
 from corpora.records import SENSE
@@ -24,7 +25,7 @@ NO_SCORES = "It has no scores: those need a word with both subjective and object
 def train_all_words(run: Run, reference: Reference, documents: QuerySet[Document]) -> Trained:
     """It learns from every tag, but is scored as the paper's method is: on the words that have both labels."""
     base, seen = starter()
-    if not (examples := scoring.sense_examples(run, reference, documents, model=base)):
+    if not (examples := sense_examples(run, reference, documents, model=base)):
         cause = f"There are no sense tags to learn from. {SENSE_ADVICE} The model {STARTER} needs none."
         raise Refusal(" ".join([cause, *scoring.left_out_notes(reference)]))
     tagged, notes = frozenset(example.document for example in examples), swsd.origin_notes(examples)

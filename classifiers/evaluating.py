@@ -11,6 +11,7 @@ from classifiers.algorithms.swsd import origin_notes
 from classifiers.algorithms.tasks import SPANS
 from classifiers.cases import store_cases
 from classifiers.models import Application, ModelVersion
+from classifiers.sense_examples import sense_examples
 from classifiers.texts import labelled_texts
 from classifiers.versions import load
 from corpora.models import Annotation, Layer
@@ -67,7 +68,7 @@ def evaluate(run: Run) -> None:
     if "within" in run.params:
         documents = documents.filter(pk__in=Annotation.objects.filter(layer=run.params["within"]).values("document"))
     if isinstance(predictor, Senses):
-        examples = scoring.sense_examples(run, reference, documents, seen, predictor)
+        examples = sense_examples(run, reference, documents, seen, predictor)
         scores, cases = scoring.scored_senses([predictor.outcome(example) for example in examples])
         notes = origin_notes(examples)
     else:

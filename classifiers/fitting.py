@@ -15,6 +15,7 @@ from classifiers.algorithms.spans.learner import MARKED
 from classifiers.algorithms.tasks import SPANS, Text
 from classifiers.leakage import SEEDED, texts_behind
 from classifiers.scoring import Scored
+from classifiers.sense_examples import sense_examples
 from classifiers.texts import labelled_texts, resources_of, texts_of
 from classifiers.versions import Predictor, learner_class, load_named
 from corpora.models import Document
@@ -43,7 +44,7 @@ class Trained(NamedTuple):
 
 
 def train_senses(run: Run, reference: Reference, documents: QuerySet[Document]) -> Trained:
-    examples = scoring.sense_examples(run, reference, documents)
+    examples = sense_examples(run, reference, documents)
     if not (by_word := swsd.ambiguous_words(examples)):
         labelled = examples or reference.left_out[UNAMBIGUOUS]
         cause = (

@@ -12,6 +12,7 @@ from classifiers.algorithms.swsd import Example, origin_notes
 from classifiers.algorithms.tasks import Text
 from classifiers.experiments.inputs import Inputs
 from classifiers.leakage import SEEDED, texts_behind
+from classifiers.sense_examples import sense_examples
 from classifiers.texts import labelled_texts, resources_of
 from classifiers.training import check_seed, without_held_out
 from corpora.analysis import ensure_analysed
@@ -138,7 +139,7 @@ def experiment(run: Run) -> None:
 def _senses(run: Run) -> tuple[list[Example], list[str]]:
     selection = Selection(**run.params["senses"])
     reference = Reference(selection.corpora)
-    examples = scoring.sense_examples(run, reference, without_held_out(selection, reference))
+    examples = sense_examples(run, reference, without_held_out(selection, reference))
     notes = [*origin_notes(examples), *scoring.left_out_notes(reference)]
     return examples, [f"Sense tags. {note}" for note in notes]
 

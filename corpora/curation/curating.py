@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from corpora.formats.jsonl import check_nesting
+from corpora.formats.values import check_nesting
 from corpora.models import Corpus, Document, Facet
 from corpora.records import MAX_LABEL
 from corpora.selection import MAX_BATCH

@@ -6,9 +6,9 @@ from typing import Any
 
 from corpora.formats.countings import GRAPHEMES, UTF16, converted, cuts_words
 from corpora.formats.files import File
-from corpora.formats.jsonl import field_of, label_of, object_of, offset_of
 from corpora.formats.jsonstream import Object, looks_like, objects
 from corpora.formats.report import Report, at
+from corpora.formats.values import field_of, label_of, object_of, offset_of
 from corpora.formats.works import Work, joined
 from corpora.records import GOLD, SPLITS, Draft, Record
 from subjsite.errors import Refusal

@@ -3,7 +3,6 @@
 import io
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import PurePosixPath
@@ -12,6 +11,7 @@ from typing import IO, Any
 from corpora import records
 from corpora.formats.files import MAX_FILE, File, of_kind
 from corpora.formats.report import Report, at
+from corpora.formats.values import check_nesting, field_of, label_of, object_of, offset_of, split_named
 from corpora.records import GOLD, LABEL_TYPES, Draft, LayerState, Record, Span
 from corpora.scheme import check_imported
 from subjsite.errors import Refusal
@@ -19,7 +19,6 @@ from subjsite.jsontext import load_json
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_LINE = 4 * MAX_FILE
-MAX_NESTING = 20
 RECORD_KEYS = {"name", "text", "metadata", "split", "subsets", "sentences", "layers", "annotations"}
 ANNOTATION_KEYS = {
     "id",
@@ -33,7 +32,6 @@ ANNOTATION_KEYS = {
     "revision",
     "suggested_by",
 }
-KIND_NAMES: dict[type, str] = {str: "text in quotes", dict: "an object", list: "a list"}
 
 Warn = Callable[[str], None]
 
@@ -107,7 +105,7 @@ def _record(data: dict[str, Any], default_name: str, warn: Warn) -> Record | Non
     name = data.get("name")
     name = str(name) if type(name) is int else field_of(data, "name", str)
     record = Record(name.strip() or default_name, text, metadata, own_name=bool(name.strip()))
-    record.split = _split(field_of(data, "split", str))
+    record.split = split_named(field_of(data, "split", str))
     record.subsets = list(dict.fromkeys(label_of(subset, "A subset") for subset in field_of(data, "subsets", list)))
     if spans := _spans(field_of(data, "sentences", list), "sentences"):
         record.sentences = sorted(set(spans))
@@ -206,52 +204,10 @@ def _merged(given: dict[str, Any], extra: dict[str, Any], name: str) -> dict[str
     return given | extra
 
 
-def field_of(data: dict[str, Any], key: str, kind: type) -> Any:
-    if (value := data.get(key)) is None:
-        return kind()
-    if not isinstance(value, kind):
-        raise Refusal(f"“{key}” must be {KIND_NAMES[kind]}.")
-    return value
-
-
-def object_of(value: Any, what: str) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise Refusal(f"{what} must be a JSON object.")
-    return value
-
-
-def label_of(value: Any, what: str, longest: int = records.MAX_LABEL) -> str:
-    if not isinstance(value, str) or not 0 < len(label := value.strip()) <= longest:
-        raise Refusal(f"{what} must be a name of 1 to {longest} characters.")
-    return label
-
-
-def offset_of(value: Any, what: str) -> int:
-    """pandas writes 8 as 8.0, and spreadsheets as "8"."""
-    if type(value) is int:
-        return value
-    if (type(value) is float and value.is_integer()) or (type(value) is str and value.isdecimal() and len(value) < 20):
-        return int(value)
-    raise Refusal(f"{what} must be a whole number, but is {json.dumps(value)[:40]}.")
-
-
 def _spans(pairs: list[Any], what: str) -> list[Span]:
     if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
         raise Refusal(f"“{what}” must be a list of [start, end] pairs.")
     return [(offset_of(start, f"A start in {what}"), offset_of(end, f"An end in {what}")) for start, end in pairs]
-
-
-def _split(name: str) -> str:
-    split = {"validation": "dev", "valid": "dev", "val": "dev"}.get(name.strip().lower(), name.strip().lower())
-    if split and split not in records.SPLITS:
-        raise Refusal(f"split is “{name}”, but must be one of: {', '.join(records.SPLITS)}.")
-    return split
-
-
-def split_in(metadata: dict[str, Any]) -> str:
-    with suppress(Refusal):  # any other value is only metadata
-        return _split(next((str(value) for name, value in metadata.items() if name.casefold() == "split"), ""))
-    return ""
 
 
 def _time(value: Any) -> datetime | None:
@@ -262,10 +218,3 @@ def _time(value: Any) -> datetime | None:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (TypeError, ValueError, OverflowError):
         raise Refusal(f"completed is “{value}”, but must be a time such as 2027-01-02T10:00:00Z.") from None
-
-
-def check_nesting(value: Any, depth: int = 0) -> None:
-    if depth > MAX_NESTING:
-        raise Refusal(f"The metadata is nested more than {MAX_NESTING} levels deep, which is the limit.")
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        check_nesting(inner, depth + 1)

@@ -10,6 +10,7 @@ from typing import Any
 from corpora.formats import jsonl
 from corpora.formats.files import File, of_kind
 from corpora.formats.report import Report, at, place
+from corpora.formats.values import object_of
 from subjsite.errors import Refusal
 from subjsite.jsontext import load_json
 
@@ -108,6 +109,6 @@ def _end_of_object(buffer: str, start: int, file: File, line: int, *, is_last: b
 def _checked(source: str) -> Object:
     """Python's parser, which finds where an object ends, lets through what cannot be stored."""
     try:
-        return jsonl.object_of(load_json(source.encode()), "Each record")
+        return object_of(load_json(source.encode()), "Each record")
     except UnicodeEncodeError:
         raise Refusal("The record is not UTF-8, which JSON must be. Save the file as UTF-8.") from None

@@ -12,9 +12,9 @@ from corpora.formats.blinding import revealing_columns
 from corpora.formats.columns import Columns, choose, has_tabbed_header, open_table, usual_column
 from corpora.formats.entries import Entries, Entry
 from corpora.formats.files import File, of_kind
-from corpora.formats.jsonl import split_in
 from corpora.formats.labels import MISSING, one_spelling, read_labels
 from corpora.formats.report import Report, at
+from corpora.formats.values import split_in
 from corpora.records import GOLD, MAX_LABEL, SENTENCE, Draft, LayerState, Record
 from corpora.scheme import check_value
 from subjsite.errors import Refusal

@@ -11,9 +11,9 @@ from typing import Any
 
 import orjson
 
-from corpora.formats.jsonl import check_nesting, label_of, split_in
 from corpora.formats.labels import read_labels
 from corpora.formats.report import Report, at
+from corpora.formats.values import check_nesting, label_of, split_in
 from corpora.records import GOLD, LABEL_TYPES, SENTENCE, Draft, LayerState, Record, text_hash
 from corpora.scheme import check_imported
 from subjsite.errors import Refusal

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from corpora.formats.brat.standoff import read_standoff
 from corpora.formats.files import File, report_others
-from corpora.formats.jsonl import label_of, object_of
 from corpora.formats.report import Report, at
+from corpora.formats.values import label_of, object_of
 from corpora.formats.works import IMPORTED, add_layer, keep_labelled_sentences
 from corpora.records import GOLD, LAYER_KINDS, SPLITS, Record, text_hash
 from subjsite.errors import Refusal

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from corpora.formats.files import File
-from corpora.formats.jsonl import field_of, object_of
 from corpora.formats.jsonstream import Object, is_broken_list, looks_like, objects
 from corpora.formats.label_studio.results import read_results
 from corpora.formats.report import Report, at
+from corpora.formats.values import field_of, object_of
 from corpora.formats.works import IMPORTED, MODEL, Work, joined
 from corpora.records import GOLD, MAX_LABEL, Record
 from subjsite.errors import Refusal

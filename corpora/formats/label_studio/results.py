@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from corpora.formats.countings import Quote, fit_to_quotes
-from corpora.formats.jsonl import field_of, label_of, offset_of
 from corpora.formats.jsonstream import Object
 from corpora.formats.report import Report, at
+from corpora.formats.values import field_of, label_of, offset_of
 from corpora.formats.works import Work
 from corpora.records import Draft
 
