@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from lexicon.clues import Clue
-from lexicon.listings import MAX_ORIGIN, Listing, Member, Sets, Step
+from lexicon.listings import Listing, Member, Sets, Step
 from lexicon.models import Entry, Lexicon
 from lexicon.storing import listings_of, lock, record, write
 from subjsite.accounts.models import User
@@ -42,21 +42,6 @@ def change_entry(entry: Entry, clue: Clue, *, author: User | None, sets: Sets | 
 def delete_entry(entry: Entry, *, author: User | None) -> None:
     steps = write(entry.lexicon, [Step(entry.pk, _as_seen(entry), None)])
     record(entry.lexicon, steps, author=author, summary=f"Deleted “{entry}”")
-
-
-@transaction.atomic
-def add_to_set(entry: Entry, name: str, *, strength: str = "", author: User | None, origin: str = TYPED) -> Entry:
-    """If the entry is in the set already, its membership gets this strength and origin."""
-    before = _as_seen(entry)
-    after = before._replace(sets=before.sets | {name: Member(strength, origin[:MAX_ORIGIN])})
-    return _save(entry, before, after, author, f"Put “{entry}” into the set {name}")
-
-
-@transaction.atomic
-def remove_from_set(entry: Entry, name: str, *, author: User | None) -> Entry:
-    before = _as_seen(entry)
-    after = before._replace(sets={other: member for other, member in before.sets.items() if other != name})
-    return _save(entry, before, after, author, f"Took “{entry}” out of the set {name}")
 
 
 def entries_for(lexicon: Lexicon, clue: Clue) -> list[Entry]:

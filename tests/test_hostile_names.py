@@ -11,7 +11,6 @@ from django.urls import resolve
 from lxml import etree, html
 
 from classifiers.models import Application
-from lexicon.editing import add_to_set
 from lexicon.lexicons import create_lexicon
 from lexicon.models import Entry
 from subjsite.accounts.invitations import invite
@@ -60,7 +59,8 @@ def ids(request, monkeypatch, project, manager, colleague, load, command, jsonl,
     command("learning_curve", f"lab/{NAME}", "--corpus", NAME)
     command("classify", f"lab/{NAME}", "--corpus", NAME)
     ids["predictions"] = Application.objects.latest("pk").layer_id
-    add_to_set(Entry.objects.get(pk=ids["entries"]), "items", author=manager, origin=NAME)
+    member = Entry.objects.get(pk=ids["entries"])
+    member.memberships.create(set=member.lexicon.sets.create(name="items"), origin=NAME)
     create_lexicon(project, name=f"{NAME} 2")
     rows = [
         ["key", "lemma", "label", "rater", "gloss"],

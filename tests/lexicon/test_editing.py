@@ -1,7 +1,7 @@
 import pytest
 
 from lexicon.clues import Clue, Word
-from lexicon.editing import add_entry, add_to_set, change_entry, delete_entry, remove_from_set
+from lexicon.editing import add_entry, change_entry, delete_entry
 from lexicon.entries.history import revert
 from lexicon.models import Entry, EntryChange
 from lexicon.storing import listings_of
@@ -21,11 +21,13 @@ def entry(own, curator):
 
 
 def test_each_write_leaves_its_author_and_both_states(own, entry, curator):
-    change_entry(entry, ABHOR._replace(strength="weak"), author=curator)
-    add_to_set(entry, "feeling", strength="weak", author=curator, origin="run 4")
-    remove_from_set(entry, "psych", author=curator)
+    weak = ABHOR._replace(strength="weak")
+    change_entry(entry, weak, author=curator)
+    change_entry(entry, weak, author=curator, sets={"psych": "strong", "feeling": "weak"})
+    assert entry.memberships.get(set__name="psych").origin == "run 3"
+    change_entry(entry, weak, author=curator, sets={"feeling": "weak"})
     assert (entry.origin, entry.revision, entry.strength) == ("run 3", 4, "weak")
-    assert list(entry.memberships.values_list("set__name", "strength", "origin")) == [("feeling", "weak", "run 4")]
+    assert list(entry.memberships.values_list("set__name", "strength", "origin")) == [("feeling", "weak", "typed in")]
     delete_entry(entry, author=curator)
     changes = list(EntryChange.objects.filter(entry_id=entry.pk, edit__author=curator))
     assert [change.before for change in changes] == [None] + [change.after for change in changes[:-1]]
@@ -88,7 +90,7 @@ def test_the_history_page_takes_no_more_queries_for_more_edits(
     own, entry, curator, browse_as, django_assert_max_num_queries
 ):
     for name in "abcdef":
-        add_to_set(entry, name, author=curator)
+        change_entry(entry, ABHOR, author=curator, sets={name: ""})
     pages = browse_as(curator)
     with django_assert_max_num_queries(9):
         assert pages.get(f"/lexicons/{own.pk}/history/").text.count(">Revert<") == 7
