@@ -90,9 +90,11 @@ class TrainingForm(SelectionForm):
         return self.cleaned_data["seed"] or 0
 
 
-class PasteForm(forms.Form):
-    text = forms.CharField(max_length=MAX_PASTED, widget=forms.Textarea({"rows": 7, "autofocus": True}))
-
+class ModelChoiceForm(forms.Form):
     def __init__(self, *args: Any, models: list[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["model"] = forms.ChoiceField(choices=options(models))
+
+
+class PasteForm(ModelChoiceForm):
+    text = forms.CharField(max_length=MAX_PASTED, widget=forms.Textarea({"rows": 7, "autofocus": True}))

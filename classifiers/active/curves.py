@@ -8,6 +8,7 @@ from typing import Any
 from classifiers import scoring
 from classifiers.algorithms.curves import FOLDS, Counts, gain_between, steps_of, verdict
 from classifiers.algorithms.learning import Learner, Sheet
+from classifiers.algorithms.scores import INTERVALS
 from classifiers.algorithms.tasks import SPANS
 from classifiers.cases import ScoredCase
 from classifiers.experiments.tabling import figure
@@ -30,8 +31,7 @@ from subjsite.wording import counted
 
 METHOD = (
     f"Every row answers the same held-out documents, in up to {FOLDS} folds, and counts what a fold learned from on "
-    "average. Ranges are 95% intervals that allow for cases sharing a document, but not for the luck of which "
-    "documents were learned from."
+    f"average. {INTERVALS} They do not allow for the luck of which documents were learned from."
 )
 SPAN_MEASURE = "The share right is the expressions found, over all expressions and all spans that touch none."
 

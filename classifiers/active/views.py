@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -10,6 +9,7 @@ from django.urls import path
 from classifiers.active import curves, ordering
 from classifiers.active.api import DoubtFilter
 from classifiers.active.doubts import as_they_stand, doubts_of
+from classifiers.forms import ModelChoiceForm
 from classifiers.models import Curve, ModelVersion
 from classifiers.reports.access import fetch_scored
 from classifiers.reports.views import CASES
@@ -18,16 +18,9 @@ from corpora.models import Corpus
 from corpora.team.assigning import priorities_in, restore_order
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
-from subjsite.forms import options
 from subjsite.jobs.models import Job
 from subjsite.jobs.queueing import enqueue
 from subjsite.pages import SignedIn, bound, checked, page_of, project_page, refusals_shown, submit
-
-
-class QueueModelForm(forms.Form):
-    def __init__(self, *args: Any, models: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["model"] = forms.ChoiceField(choices=options(models))
 
 
 def queue_order(request: SignedIn, pk: int) -> HttpResponse:
@@ -41,7 +34,7 @@ def queue_order(request: SignedIn, pk: int) -> HttpResponse:
         return request.path
 
     source, models = ordering.ordered_by(corpus), [str(own.model) for own in ordering.applied_to(corpus)]
-    form = bound(QueueModelForm, request, models=models, initial=source and {"model": str(source.model)})
+    form = bound(ModelChoiceForm, request, models=models, initial=source and {"model": str(source.model)})
     return submit(form, choose) or project_page(
         request,
         "classifiers/queue_order.html",

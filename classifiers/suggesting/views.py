@@ -7,23 +7,19 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
+from classifiers.forms import ModelChoiceForm
 from classifiers.suggesting import sources
 from corpora.models import Corpus
 from subjsite.accounts.access import fetch
 from subjsite.accounts.models import Role
-from subjsite.forms import options
 from subjsite.pages import SignedIn, bound, project_page, submit
 
 
-class SourceForm(forms.Form):
+class SourceForm(ModelChoiceForm):
     model = forms.ChoiceField()
     despite_agreement = forms.BooleanField(
         required=False, label="Also where the work counts toward agreement", help_text=sources.DESPITE_HELP
     )
-
-    def __init__(self, *args: Any, models: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["model"] = forms.ChoiceField(choices=options(models))
 
 
 def suggestions(request: SignedIn, pk: int) -> HttpResponse:
