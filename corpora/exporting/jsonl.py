@@ -70,7 +70,7 @@ def _spans(*, ids: list[int]) -> QuerySet[Annotation, tuple[Any, ...]]:
 
 
 @prepared
-def _completions_and_showings(*, ids: list[int]) -> QuerySet[Completion, tuple[Any, ...]]:
+def _completions_and_showings(*, ids: list[int]) -> QuerySet[Any, tuple[Any, ...]]:
     finished, shown = (model.objects.filter(document__in=ids) for model in (Completion, Showing))
     return finished.values_list("document", "layer", "at", Value("")).union(
         shown.values_list("document", "layer", Value(None, DateTimeField()), "model"), all=True
