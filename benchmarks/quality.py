@@ -14,13 +14,13 @@ from zipfile import ZipFile
 
 from corpora.formats.report import Report
 from subjsite.demo.addresses import addresses
+from tests.site import MANAGE
 
-MANAGE = Path(__file__).parents[1] / "manage.py"
 LEXICON = "lexicons/subjclueslen1-HLTEMNLP05.tff"
 
 
 def manage(*arguments: object) -> Any:
-    command = [sys.executable, str(MANAGE), *map(str, arguments), "--json"]
+    command = [*MANAGE, *map(str, arguments), "--json"]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 

@@ -8,12 +8,12 @@ import json
 import os
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+from tests.site import MANAGE
+
 RUNS = [
     "import_corpus lab/news records.jsonl --no-analyse",
     "export_corpus lab/news --format jsonl --output out.jsonl",

@@ -19,6 +19,11 @@ MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 PATIENCE = 120
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def wait_until(condition):
     """The condition's first true value."""
     deadline = time.monotonic() + PATIENCE
@@ -58,8 +63,7 @@ class Api(requests.Session):
 class Site:
     def __init__(self, environment):
         self.environment = environment
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self, *options):

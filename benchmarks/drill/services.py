@@ -15,13 +15,9 @@ from typing import Any
 import psycopg
 
 from benchmarks.drill.findings import until
+from tests.site import free_port
 
 HOST = "127.0.0.1"
-
-
-def free_port() -> int:
-    with socket.create_server((HOST, 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def listening(port: int) -> bool:
@@ -37,7 +33,7 @@ def children_of(pid: int, marker: str) -> list[int]:
 class Service:
     def __init__(self, arguments: Sequence[object], log: Path, **options: Any) -> None:
         self.arguments, self.log, self.options = [str(each) for each in arguments], log, options
-        self.restarts, self._wanted, self._lock = 0, False, threading.Lock()
+        self._wanted, self._lock = False, threading.Lock()
 
     def start(self, *, restarting: bool = False) -> None:
         """With `restarting`, as Docker's `restart: unless-stopped`."""
@@ -53,7 +49,6 @@ class Service:
         time.sleep(0.1)
         with self._lock:
             if self._wanted and self.process is process:
-                self.restarts += 1
                 self.start(restarting=True)
 
     def stop(self, how: signal.Signals = signal.SIGKILL) -> None:

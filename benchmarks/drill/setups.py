@@ -18,8 +18,8 @@ import requests
 import yaml
 
 from benchmarks.drill.findings import PATIENCE, until
-from benchmarks.drill.services import HOST, PostgreSQL, Redis, Service, children_of, free_port
-from tests.site import MANAGE, Api
+from benchmarks.drill.services import HOST, PostgreSQL, Redis, Service, children_of
+from tests.site import MANAGE, Api, free_port
 
 ROOT = Path(MANAGE[1]).parent
 NEW_MEMBERS = """

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
 from tests.browser.conftest import browser  # noqa: F401
-from tests.site import Api, running_site, wait_until
+from tests.site import Api, free_port, running_site, wait_until
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 pytestmark = [pytest.mark.long, pytest.mark.skipif(not NGINX, reason="nginx is not installed.")]
@@ -33,8 +32,7 @@ def site(tmp_path_factory):
     subject = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
     request = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem {subject}"
     subprocess.run([*request.split(), "-out", "fullchain.pem"], cwd=folder, check=True, capture_output=True)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with pytest.MonkeyPatch.context() as patch, run_server_in_thread() as provider:
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
         patch.setenv("no_proxy", "*")
