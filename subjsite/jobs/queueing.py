@@ -111,7 +111,8 @@ def delete_upload(instance: Job, **_: Any) -> None:
 
 def tidy_ended_jobs() -> None:
     """Discard what ended jobs had staged. Any process may: an ended job has no attempt that could write."""
-    for job in Job.objects.filter(untidy=True, ended_at__isnull=False):
+    # This follows every batch. For `untidy=True`, SQLite would read all jobs and not use the index.
+    for job in Job.objects.filter(untidy__in=[True], ended_at__isnull=False):
         if discard := KINDS[job.kind].discard:
             discard(job)
         discard_unused_files(job)

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from corpora.models import Corpus
@@ -154,3 +155,17 @@ def test_the_page_and_rest_say_when_no_worker_runs(queue, browse_as, api_as, vie
     assert warned() == (False, False)
     Worker.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
     assert warned() == (True, True)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's instructions.")
+def test_running_a_job_does_not_read_the_jobs_that_ended_before_it(queue, project):
+    ended = (Order(make_corpus).as_job(project.pk, state="done", ended_at=timezone.now()) for _ in range(1000))
+    Job.objects.bulk_create(ended)
+    job, instructions = queue(make_corpus, name="news"), []
+    connection.connection.set_progress_handler(lambda: instructions.append(1), 1)
+    try:
+        execute(job.pk)
+    finally:
+        connection.connection.set_progress_handler(None, 0)
+    assert now_of(job).state == "done"
+    assert len(instructions) < 3000  # reading a row takes at least three
