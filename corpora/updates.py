@@ -11,7 +11,7 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, transaction
-from django.db.models import Max, Q, QuerySet, Value
+from django.db.models import F, Max, Q, QuerySet, Value
 from django.utils import timezone
 
 from corpora.models import Change, Corpus, Document, Layer, Stamp
@@ -34,6 +34,11 @@ def touch_layers(rows: QuerySet[Any]) -> None:
 def touch_layer_in(documents: QuerySet[Document], layer: int) -> None:
     """The layer's part in them changed, though perhaps none of its annotations."""
     _stamp(documents.values_list("corpus", "pk", Value(layer)))
+
+
+def touch_restored() -> None:
+    """A restore takes rows back together with their stamps and history, so nothing else tells what it changed."""
+    _stamp(Corpus.objects.values_list("pk", -F("pk"), Value(Stamp.RESTORED)))
 
 
 def _stamp(places: QuerySet[Any, Any]) -> None:
@@ -77,12 +82,12 @@ def _last_traces(user: User, *, corpus: int, documents: list[int]) -> QuerySet[A
 
 
 def changed_documents(corpora: Sequence[Corpus], since: datetime, limit: int) -> set[int] | None:
-    """The ids of those that changed in any layer or went, or None if there are more than `limit`."""
+    """The ids of those that changed in any layer or went, or None after a restore or with more than `limit`."""
     layers = Layer.objects.filter(corpus__in=corpora).values("pk")
     traces = (Stamp.objects.filter(corpus__in=corpora), Change.objects.filter(layer__in=layers))
     stamps, changes = (rows.filter(at__gte=since).values_list("document_id", flat=True) for rows in traces)
     ids = set(stamps.union(changes)[: limit + 1])
-    return ids if len(ids) <= limit else None
+    return ids if len(ids) <= limit and all(pk > 0 for pk in ids) else None
 
 
 def deletions(corpus: Corpus) -> QuerySet[Stamp]:

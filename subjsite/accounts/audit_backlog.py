@@ -53,8 +53,9 @@ def _read(path: Path) -> AuditEntry | None:
         values = json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):  # another process has stored it, or a power cut emptied it
         return None
-    project = Project.objects.filter(pk=values.pop("project"), slug=values["project_slug"]).first()
-    return AuditEntry(project=project, **values)
+    project = Project.objects.filter(pk=values.pop("project"), slug=values["project_slug"]).order_by("pk")
+    # Only the id, since `backup` also runs before the database is migrated.
+    return AuditEntry(project_id=project.values_list("pk", flat=True).first(), **values)
 
 
 def _store(entries: list[AuditEntry]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from subjsite.accounts import audit
+from subjsite.accounts.audit_backlog import store_backlog
 from subjsite.accounts.models import Action
 from subjsite.archives.container import SITE, Manifest, writing
 from subjsite.archives.counters import last_id
@@ -32,7 +33,10 @@ def back_up_site(path: Path) -> dict[str, Any]:
     """A folder gets a dated file. The database need not be up to date."""
     if not applied_migrations():
         migrate_if_needed()
+    waiting = store_backlog()
     result = write_backup(path / dated_name("subjsite") if path.is_dir() else path)
+    if waiting:
+        result["warnings"].append(f"The backup lacks the audit entries that wait in audit-backlog/ ({waiting:,}).")
     audit.record_export(result["summary"], action=Action.SITE)
     return result
 

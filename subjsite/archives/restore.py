@@ -14,6 +14,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.models import Max
 
+from corpora.updates import touch_restored
 from subjsite.accounts import audit
 from subjsite.accounts.models import Action, Project, User
 from subjsite.archives.backup import backed_up, dated_name, write_backup
@@ -69,6 +70,7 @@ def _replace_site(archive: Archive, replace: bool) -> tuple[str | None, list[str
             differing = _add_files(archive, added)
             warnings = _replace_rows(archive, tables)
             _release_jobs()
+            touch_restored()
             emit_post_migrate_signal(0, False, connection.alias)  # content types and permissions of newer tables
             audit.record(Action.SITE, f"Restored the backup of {archive.manifest.created_at}.")
     except BaseException as error:

@@ -4,13 +4,14 @@ import csv
 import io
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from zipfile import ZipFile
 
 import pytest
 from django.contrib.auth.models import Group
 from django.db import connection, connections
 
 from lexicon.lexicons import create_lexicon
-from subjsite.accounts.audit import record
+from subjsite.accounts.audit import record, record_export
 from subjsite.accounts.audit_backlog import store_backlog
 from subjsite.accounts.models import Action, AuditEntry, User
 from subjsite.accounts.projects import create_project
@@ -226,3 +227,11 @@ def test_an_export_does_not_wait_for_the_database(transactional_db, manager, doc
     assert (entry["user"], entry["channel"], list(backlog.iterdir())) == ("manager", "rest", [])
     if connection.vendor == "sqlite":
         assert connection.cursor().execute("PRAGMA busy_timeout").fetchone() == (60_000,)
+
+
+def test_a_backup_has_the_entries_that_waited(transactional_db, project, command, tmp_path):
+    with another_writer():
+        record_export("Exported while busy.", project=project)
+    with ZipFile(command("backup", tmp_path)["path"]) as backup:
+        assert b"Exported while busy." in backup.read("tables/accounts_auditentry")
+    assert project.audit_entries.filter(text="Exported while busy.").count() == 1

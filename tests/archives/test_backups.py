@@ -8,7 +8,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError
 from django.db import connection
 
-from corpora.models import Annotation, Document
+from corpora.models import Annotation, Document, Stamp
 from corpora.search import matching
 from subjsite.accounts.models import AuditEntry, Project
 from subjsite.accounts.projects import create_project, delete_project
@@ -24,8 +24,8 @@ def every_row():
     return {
         model._meta.label: list(model._base_manager.order_by("pk").values())
         for model in apps.get_models(include_auto_created=True)
-        if model is not AuditEntry
-    }
+        if model not in (AuditEntry, Stamp)
+    } | {"stamps": list(Stamp.objects.exclude(layer_id=Stamp.RESTORED).order_by("pk").values())}
 
 
 def test_a_restore_brings_back_every_row_and_file(world, api_as, tmp_path, django_capture_on_commit_callbacks):

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from corpora.models import Stamp
 from subjsite.accounts.models import Project
 from tests.archives.store import STORED
 from tests.archives.world import command, exported, without_ids
@@ -39,4 +40,4 @@ def test_a_backup_of_the_first_releases_unmigrated_database_is_migrated_as_it_is
     assert without_ids(exported(tmp_path)) == without_ids((tmp_path / "export.jsonl").read_bytes())
     project = Project.objects.get()
     assert set(project.lexicons.values_list("entries__origin", flat=True)) == {"starter lexicon, model-labelled"}
-    assert project.corpora.get().stamps.count() == 1
+    assert project.corpora.get().stamps.exclude(layer_id=Stamp.RESTORED).count() == 1

@@ -72,3 +72,15 @@ def test_later_pages_read_from_the_end_hold_the_same_rows(load, monkeypatch, dja
     with django_assert_num_queries(1) as queries:
         assert list(pages.page(4)) == ["g"]
     assert "OFFSET" not in queries[0]["sql"]
+
+
+def test_kept_counts_follow_a_restore_over_the_running_site(committing, load, command, tmp_path):
+    agreed = [span(name, "Critics") for name in ("ann", "bob")]
+    corpus = load([record(*agreed, name="early")])
+    early = corpus.documents.get().pk
+    command("backup", tmp_path / "backup.zip")
+    load([record(*agreed, name="late")])
+    delete_documents(corpus=corpus, documents=[early])
+    assert awaiting(corpus) == [corpus.documents.get(name="late").pk]
+    command("restore", tmp_path / "backup.zip", "--replace")
+    assert awaiting(corpus) == [early]
