@@ -91,8 +91,7 @@ class Archive:
 
     @property
     def size(self) -> int:
-        """When unpacked. zipfile reads no further than the size that a member states."""
-        return sum(member.file_size for member in self._zipped.infolist())
+        return _unpacked_size(self._zipped)
 
     def open(self, member: str) -> IO[bytes]:
         return self._zipped.open(member)
@@ -128,6 +127,22 @@ class _Bounded:
         if size > MAX_MANIFEST:
             raise Refusal("This zip has too many files to be an archive of Subjsite's.")
         return self._file.read(size)
+
+
+def size_inside(file: IO[bytes]) -> int:
+    """Of the members of a stored file, when unpacked. It is 0 for a file that is no zip."""
+    try:
+        with ZipFile(cast(IO[bytes], _Bounded(file))) as zipped:
+            if any(member.compress_type != ZIP_STORED for member in zipped.infolist()):
+                raise Damaged("a model's file was packed again")  # zipfile would inflate it before cutting it off
+            return _unpacked_size(zipped)
+    except UNREADABLE:
+        return 0
+
+
+def _unpacked_size(zipped: ZipFile) -> int:
+    """zipfile reads no further than the size that a member states."""
+    return sum(member.file_size for member in zipped.infolist())
 
 
 @contextmanager

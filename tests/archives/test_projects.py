@@ -1,12 +1,19 @@
+import base64
+import io
 import json
+import zlib
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.db import models
 
+from classifiers.algorithms.allwords.packing import packed, unpacked
 from classifiers.cases import cases_of
 from classifiers.leakage import texts_behind
+from classifiers.models import ModelVersion
 from corpora.adjudication.loading import sheet_of
 from corpora.editing.history import revert
 from corpora.models import Annotation, Change, Document, Layer
@@ -18,8 +25,10 @@ from subjsite.archives.projects import importing
 from subjsite.archives.projects.contents import LEFT_OUT, carried_models, is_carried, leads_outside, rows_in
 from subjsite.archives.projects.ids import IdMap
 from subjsite.archives.projects.renumbering import Renumbering
+from subjsite.archives.projects.sizes import check_sizes
 from subjsite.archives.projects.staging import FILE_NAMES
 from subjsite.archives.rows import all_models, fields_of
+from subjsite.errors import Refusal
 from subjsite.jobs.models import Job
 from subjsite.jobs.recovery import worker_gone
 from subjsite.jobs.running import worker_name
@@ -141,12 +150,19 @@ def test_an_archive_cannot_reach_outside_its_project_and_a_refused_one_leaves_no
     other = Document.objects.create(corpus=(corpus := world.corpora.get()), source=corpus.sources.get(), length=0)
     foreign = Annotation.objects.create(document=other, layer=corpus.layers.first(), start=0, end=0)
     counts = {model: model._base_manager.count() for model in (*carried_models(), User)}
+    swollen = base64.b64encode(zlib.compress(bytes(10**6))).decode()
+    with ZipFile(network := io.BytesIO(), "w", ZIP_DEFLATED) as zipped:
+        zipped.writestr("model.onnx", bytes(10**6))
+    deflated = {f"files/{world.model_versions.get(name='tuned').network.name}": network.getvalue()}
     for path, message in {
         repack(tmp_path / "0.zip", members_of(whole), tables=manifest["tables"]): "rows at most",
         tampered(whole, tmp_path / "1.zip", "corpora_annotation", document_id=other.pk): "that it does not have",
         tampered(whole, tmp_path / "2.zip", "corpora_annotation", end=10**6): "outside its document",
         tampered(whole, tmp_path / "3.zip", "corpora_annotation", start="1"): "cannot hold",
         tampered(whole, tmp_path / "4.zip", "corpora_annotation", links='{"target": 1}'): "cannot be read",
+        tampered(whole, tmp_path / "5.zip", "corpora_document", length=10**6): "does not have its length",
+        tampered(whole, tmp_path / "6.zip", "corpora_analysis", parse=swollen): "far larger than its text",
+        repack(tmp_path / "7.zip", members_of(whole) | deflated): "packed again",
     }.items():
         with pytest.raises(CommandError, match=message):
             command("import_project", path, "--name", "Copy")
@@ -161,6 +177,16 @@ def test_an_archive_cannot_reach_outside_its_project_and_a_refused_one_leaves_no
     copy = Project.objects.exclude(slug="lab").get()
     assert not Annotation.objects.filter(pk__in=rows_in(copy, Annotation).earliest("pk").links["target"]).exists()
     assert copy.model_versions.get(name="rules").file.name.startswith("models/")
+
+
+def test_a_model_that_is_too_large_is_refused(world, monkeypatch):
+    monkeypatch.setattr("subjsite.archives.projects.sizes.MAX_FILES", [(ModelVersion, "file", 10)])
+    with pytest.raises(Refusal, match="model's file in this archive is larger"):
+        check_sizes(world)
+    monkeypatch.setattr("classifiers.algorithms.allwords.packing.MAX_UNPACKED", 1000)
+    assert unpacked(packed(np.ones((9, 100)))).shape == (9, 100)
+    with pytest.raises(Refusal, match="larger than the limit"):
+        unpacked(packed(np.ones((10, 100))))
 
 
 def onnx_that_returns(*weights):

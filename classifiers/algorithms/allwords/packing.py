@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 
 from corpora.text.vectors import Vectors
+from subjsite.errors import Refusal
+
+MAX_UNPACKED = 2**28  # bytes. A model may come from another site.
 
 
 def packed(rows: Vectors, levels: int = 127) -> dict[str, Any]:
@@ -17,6 +20,9 @@ def packed(rows: Vectors, levels: int = 127) -> dict[str, Any]:
 
 
 def unpacked(data: dict[str, Any]) -> Vectors:
-    content, (count, width) = zlib.decompress(base64.b64decode(data["bytes"])), data["shape"]
+    unpacker, (count, width) = zlib.decompressobj(), data["shape"]
+    content = unpacker.decompress(base64.b64decode(data["bytes"]), MAX_UNPACKED)
+    if not unpacker.eof:
+        raise Refusal(f"This model's vectors are cut short, or larger than the limit of {MAX_UNPACKED >> 20} MB.")
     codes = np.frombuffer(content, np.int8, offset=4 * count).reshape(count, width)
     return codes * np.frombuffer(content, "<f4", count)[:, None]

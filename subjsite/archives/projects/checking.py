@@ -6,11 +6,13 @@ from django.db import models
 from django.db.models import F
 
 from classifiers.versions import METHODS
-from corpora.models import Annotation, ProjectScheme
+from corpora.models import Annotation, Document, ProjectScheme
+from corpora.records import MAX_TEXT
 from lexicon.bootstrapping.methods import METHODS as BOOTSTRAPPING
 from subjsite.accounts.models import Project
 from subjsite.archives.container import Damaged
 from subjsite.archives.projects.contents import rows_in
+from subjsite.archives.projects.sizes import check_sizes
 from subjsite.archives.rows import Row, TableReader, stored_as
 
 TYPES: list[tuple[Any, set[type]]] = [
@@ -27,6 +29,10 @@ def check_rows(reader: TableReader, rows: list[Row]) -> None:
         given = [value for value in values if value is not None]
         if (len(given) < len(values) and not field.null) or (given and not _fit(stored_as(field), given)):
             raise Damaged(f"{reader.name} has a value that its column “{field.column}” cannot hold")
+    if reader.model is Document:
+        text, length = map(reader.table.columns.index, ("text", "length"))
+        if not all(len(row[text]) == row[length] <= MAX_TEXT for row in rows):
+            raise Damaged(f"a document's text does not have its length, or has over {MAX_TEXT:,} characters")
 
 
 def _fit(field: models.Field, values: list[Any]) -> bool:
@@ -52,3 +58,4 @@ def check_project(project: Project) -> None:
     unknown += project.bootstrap_runs.exclude(method__in=BOOTSTRAPPING).values_list("method", flat=True)
     if unknown:
         raise Damaged(f"it has the method “{unknown[0]}”, which this release lacks")
+    check_sizes(project)
