@@ -9,6 +9,7 @@ HIDDEN = "[name]"
 WORD = re.compile(r"[^\W_]+")
 ROLES = {"admin", "annotator", "coder", "curator", "gold", "manager", "owner", "person", "rater", "user", "viewer"}
 ROLES |= {"anonymous", "auto", "human", "model", "none", "system", "unknown"}
+MODEL_CREDIT = re.compile(r"model[\W_]?labell?ed([\W_]*([a-z]|[0-9]+))?", re.IGNORECASE)  # also "model-labelled A"
 
 Words = tuple[str, ...]
 
@@ -75,4 +76,4 @@ def _only(stand_ins: set[str]) -> str:
 
 
 def _tells(name: str) -> bool:
-    return len(name) > 1 and not name.isdecimal() and name not in ROLES
+    return len(name) > 1 and not name.isdecimal() and name not in ROLES and not MODEL_CREDIT.fullmatch(name)

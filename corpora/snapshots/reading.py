@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from corpora.agreement.loading import PEOPLE
 from corpora.models import Corpus, Layer, ProjectScheme
-from corpora.snapshots.names import HIDDEN, Names, words_of
+from corpora.snapshots.names import HIDDEN, MODEL_CREDIT, Names, words_of
 from corpora.snapshots.packing import Setting
 from corpora.snapshots.pseudonyms import Disguise, draw_pseudonyms
 from subjsite.accounts.models import User
@@ -47,13 +47,18 @@ def setting_of(corpus: Corpus, name: str) -> Setting:
 def disguise_for(corpus: Corpus, credited: Iterable[str] = ()) -> Disguise:
     """Those `credited` with work get pseudonyms of their own if they have no layer."""
     layers = dict(corpus.layers.shown().values_list("name", "kind"))
-    people = [name for name, kind in layers.items() if kind in PEOPLE]
+    people = [name for name, kind in layers.items() if kind in PEOPLE and not _credits_a_model(name, kind)]
     known = Names([*_known_names(corpus, {name: name for name in people}), *((name, name) for name in layers)])
     strangers = {
         words_of(name): name for name in sorted(credited) if name not in layers and known.whole(name) == HIDDEN
     }
     key = draw_pseudonyms([*people, *strangers.values()], [*layers, *strangers.values()])
     return Disguise(key, Names([*key.items(), *_known_names(corpus, key)]))
+
+
+def _credits_a_model(name: str, kind: str) -> bool:
+    """A pseudonym would pass such a layer off as a person's work."""
+    return kind == Layer.Kind.IMPORTED and bool(MODEL_CREDIT.fullmatch(name))
 
 
 def _known_names(corpus: Corpus, key: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -49,6 +49,16 @@ def test_no_name_is_left_and_the_key_says_who_is_who(load, freeze, project, cura
     assert ["xavier" in browse_as(user).get(page).text for user in (curator, viewer)] == [True, False]
 
 
+def test_a_model_keeps_its_credit(load, freeze, project):
+    project.description = "Xavier checked the model-labelled tags, in the layers model-labelled A and B."
+    project.save()
+    layers = ["model-labelled", "model-labelled A", "model-labelled by Zoë", "xavier"]
+    load([{"name": "one", "text": "Good", "annotations": list(map(span, layers))}])
+    download = freeze("--pseudonyms")
+    assert "checked the model-labelled tags, in the layers model-labelled A and B." in download.readme
+    assert [a["layer"] for a in download.records[0]["annotations"]] == [*layers[:2], "person-1", "person-2"]
+
+
 def test_ids_times_and_orders_follow_the_pseudonyms(load, freeze):
     people = [f"rater{letter}" for letter in "abcdefgh"]
     metadata = {f"by {who}": 1 for who in people}
