@@ -1,5 +1,6 @@
 """The fixed cast: a project with one member of each role, a colleague who also annotates, and an outsider."""
 
+import gc
 import io
 import json
 import os
@@ -25,6 +26,7 @@ settings.register_profile(
     "quick", max_examples=50, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+gc.set_threshold(50_000)  # as in the server; with every library loaded, each search for cycles is slow
 
 TEXT = "Critics denounced the plan. It passed on Monday."
 

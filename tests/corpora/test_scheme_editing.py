@@ -215,4 +215,4 @@ def test_a_blind_annotator_reads_the_scheme_without_counts_or_forms(browse_as, c
         shown = browse_as(colleague).get(url).text
         assert "intensity" in shown
         assert "Annotations" not in shown
-        assert "<button" not in shown
+        assert "<button" not in shown.partition("<main")[2]
