@@ -163,3 +163,16 @@ def test_among_a_thousand_spans_one_more_redraws_one_line_and_the_list_reaches_t
     expect(page.locator("#text .chip.chosen")).to_be_in_viewport()
     press(page, "k")
     expect(page.locator("#list [aria-selected=true]")).to_have_attribute("aria-posinset", "1000")
+
+
+def test_a_narrow_window_clips_nothing_in_the_inspector(edit):
+    page, _ = edit(TEXT)
+    page.set_viewport_size({"width": 420, "height": 700})
+    drag_over(page, "fiercely denounced")
+    press(page, "d")
+    expect(page.locator("#inspector")).to_contain_text("intensity")
+    assert page.locator("#inspector").evaluate("card => card.scrollHeight - card.clientHeight") == 0
+    press(page, "h")
+    expect(page.locator("#history")).to_be_in_viewport(ratio=0.9)
+    press(page, "Escape ArrowRight")
+    expect(page.locator("#inspector q")).to_be_in_viewport()

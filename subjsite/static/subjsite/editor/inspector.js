@@ -43,6 +43,9 @@ export class Inspector {
     this.drawing = true;
     this.root.replaceChildren(...children.filter(Boolean));
     this.drawing = false;
+    const quoted = this.root.querySelector("q")?.textContent;
+    if (quoted !== this.quoted) this.root.parentElement.scrollTop = 0; // a narrow window scrolls it with the panels
+    this.quoted = quoted;
     if (focused >= 0) (controls()[focused] ?? document.getElementById("text")).focus({ preventScroll: true });
   }
 

@@ -24,6 +24,8 @@ export class Panels {
       tab.ariaSelected = String(tab.dataset.panel === name);
       byId(tab.dataset.panel).hidden = tab.dataset.panel !== name;
     }
+    const aside = byId(name).closest("aside");
+    aside.scrollTop = aside.scrollHeight; // in a narrow window, a tall inspector pushes the panels out of sight
     const isDrafting = byId(name).querySelector("textarea")?.value;
     if (byId(name).dataset.url && !isDrafting) await this.load(name);
     byId(name).querySelector("textarea")?.focus({ preventScroll: true });
