@@ -14,6 +14,7 @@ def visit(site: str, home: Path, database: str, options: argparse.Namespace) -> 
     """In a process of its own, since Django reads its settings once."""
     os.environ.update(SUBJSITE_HOME=str(home), DATABASE_URL=database, REDIS_URL="", OPENBLAS_NUM_THREADS="1")
     os.environ["DJANGO_SETTINGS_MODULE"] = "subjsite.settings"
+    os.environ["SUBJSITE_CORES"] = "1"  # idle parsers would keep this process from ending for minutes
     if options.cpu:
         os.environ["PGOPTIONS"] = "-c max_parallel_workers_per_gather=0"  # whose time would not be counted
     django.setup()
