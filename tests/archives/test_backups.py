@@ -35,13 +35,14 @@ def test_a_restore_brings_back_every_row_and_file(world, api_as, tmp_path, djang
     )
     Annotation.objects.latest("pk").delete()
     before, export, highest = every_row(), exported(tmp_path), last_id(Annotation)
+    network = Path(world.model_versions.get(name="tuned").network.path)
     backup = Path(command("backup", tmp_path)["path"])
     assert backup.stat().st_mode & 0o777 == 0o600
     assert json.loads(members_of(backup)["subjsite.json"])["tables"]["corpora_annotation"]["last_id"] == highest
     with django_capture_on_commit_callbacks(execute=True):
         delete_project(world)
     create_project(name="since")
-    Path(default_storage.path("models/network.zip")).write_bytes(b"rotten")
+    network.write_bytes(b"rotten")
 
     with pytest.raises(CommandError, match="--replace"):
         command("restore", backup)
@@ -53,7 +54,7 @@ def test_a_restore_brings_back_every_row_and_file(world, api_as, tmp_path, djang
     assert api.get("/api/v1/projects/lab/").status_code == 200
     assert [document.name for document in matching(Document.objects.all(), "critics lemma:voice")] == ["wire"]
     assert command("evaluate", "lab/rules", "--corpus", "news")["accuracy"] == 1
-    assert Path(default_storage.path("models/network.zip")).read_bytes() == b"shared weights"
+    assert network.read_bytes() == b"shared weights"
     assert b'"since"' in members_of(result["safety_backup"])["tables/accounts_project"]
     assert AuditEntry.objects.filter(action="site", text__startswith="Restored").count() == 1
 
