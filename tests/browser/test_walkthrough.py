@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from subjsite.demo.excerpts import excerpts
 from tests.browser.editing import click, drag_over, press, saved
-from tests.site import wait_until
+from tests.site import running_site, wait_until
 
-PATIENCE = 300_000  # milliseconds, for a job on a crowded machine
+PATIENCE = 120_000  # milliseconds, for a job on a crowded machine
 ENDED = re.compile("done|failed")
 DIRECT, EXPRESSIVE = "direct-subjective", "expressive-subjectivity"
 
@@ -40,6 +40,13 @@ UNCOVERED = """chip => {
   const { x, y, width, height } = chip.getBoundingClientRect();
   return document.elementFromPoint(x + width / 2, y + height / 2) === chip;
 }"""
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A new one, whose owner has no project and has not used the link."""
+    with running_site(tmp_path / "home") as running:
+        yield running
 
 
 @pytest.mark.long
