@@ -34,5 +34,5 @@ lint: .venv/installed-dev
 	@touch $@
 
 .venv/installed-finetuned: requirements-finetuned.txt .venv/installed
-	$(BIN)/pip install --quiet -r requirements-finetuned.txt
+	$(BIN)/pip install --quiet --no-compile -r requirements-finetuned.txt
 	@touch $@
