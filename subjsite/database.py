@@ -49,8 +49,15 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
                     copy.write_row(row)
         else:
             row = f"({', '.join(['%s'] * len(columns))})"
-            for batch in batched(rows, ROWS_A_STATEMENT):
+            for batch in _in_round_numbers(rows):
                 cursor.execute(f"INSERT INTO {target} VALUES {', '.join([row] * len(batch))}", list(chain(*batch)))
+
+
+def _in_round_numbers(rows: Iterable[T]) -> Iterator[list[T]]:
+    """A connection keeps its last 128 statements compiled, and so many long ones of different sizes take 50 MB."""
+    for batch in batched(rows, ROWS_A_STATEMENT):
+        hundreds = len(batch) // 100 * 100
+        yield from filter(None, (batch[:hundreds], batch[hundreds:]))
 
 
 def update_rows(model: type[models.Model], assignments: str, rows: Sequence[Sequence[Any]]) -> None:
