@@ -15,7 +15,7 @@ from classifiers.algorithms.encoded.network import NETWORKS, Network, inputs_of,
 from classifiers.algorithms.encoded.words import pooled, summary, word_weights
 from classifiers.algorithms.learning import Answer, Feature, Learner, Sheet, beside_plain
 from classifiers.algorithms.resources import Resources
-from classifiers.algorithms.tasks import EXPRESSION, POLARITY, Case
+from classifiers.algorithms.tasks import EXPRESSION, POLARITY, Case, Text
 from corpora.records import SENTENCE
 from corpora.text.encoder import INNER_LAYERS
 from corpora.text.parse import Parse
@@ -54,6 +54,12 @@ class Encoded(Learner):
             return list(self.read(parse, topic))
         except Refusal as refusal:
             raise Refusal(f"{refusal} A model trained with --method paper needs no encoder.") from None
+
+    def sheet(self, text: Text) -> Sheet:
+        """Training holds every sheet, and only a sense model, which has now had its say, reads the last layer."""
+        sheet = super().sheet(text)
+        text.parse.vectors.clear()
+        return sheet
 
     def fit(self, sheets: Sequence[Sheet]) -> None:
         sheets = [sheet for sheet in sheets if any(sheet.truths)]

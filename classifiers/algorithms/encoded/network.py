@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from classifiers.algorithms.encoded.features import merged
 from classifiers.algorithms.encoded.heads import Floats, softmax
 from classifiers.algorithms.learning import Sheet
+from corpora.text.encoder import DIMENSIONS, INNER_LAYERS
 from corpora.text.parse import Parse
 from corpora.text.vectors import inner_vectors
 from lexicon.evidence.gold import BOTH, NEGATIVE, POSITIVE, Gold
@@ -20,6 +21,7 @@ UNITS, PENALTY, BATCH, RATE, EPOCHS, PARTS = 128, 4.0, 512, 0.001, 3, 4
 KINDS, POLAR = 5, {POSITIVE: 2, NEGATIVE: 3, BOTH: 4}  # any other word is 1 if it is subjective, and 0 if not
 CONTENT, OTHERS = ("NOUN", "VERB", "ADJ", "ADV"), 6  # it learns from all of these words, and one in six of the others
 BESIDE = np.array([[-2], [-1], [1], [2]])
+WIDTH = (len(INNER_LAYERS) + 1) * DIMENSIONS  # of a word's inputs
 STEPS = 1024  # training holds its inputs as 16-bit numbers of such steps, which are quicker to read than floats
 DIGITS = 4  # of a stored weight
 
@@ -57,7 +59,8 @@ def trained_networks(sheets: Sequence[Sheet], folds: Sequence[int], seed: int) -
     if any((places != fold).sum() < MIN_WORDS * (NETWORKS - 1) / NETWORKS for fold in range(NETWORKS)):
         return []
     floats = (inputs_of(parse, sentence, tokens) for _, parse, sentence, tokens, _ in words)
-    inputs = np.concatenate([(own * STEPS).astype(np.int16) for own in floats])
+    rows = (row for own in floats for row in (own * STEPS).astype(np.int16))
+    inputs = np.fromiter(rows, (np.int16, WIDTH), len(places))  # joining the parts would hold them all twice
     kinds = np.concatenate([kinds for *_, kinds in words])
     return [_trained(inputs, kinds, np.flatnonzero(places != fold), seed + fold) for fold in range(NETWORKS)]
 

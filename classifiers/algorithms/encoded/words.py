@@ -26,7 +26,8 @@ def word_weights(sheets: Sequence[Sheet]) -> Floats | None:
     for text, cases, truths in marked:
         gold = Gold(text.parse, text.expressions or ())
         for case in (case for case, truth in zip(cases, truths, strict=True) if truth):
-            vectors.append(inner_vectors(text.parse, case.sentence)[(skip := case.sentence % step) :: step].copy())
+            own = inner_vectors(text.parse, case.sentence)[(skip := case.sentence % step) :: step]
+            vectors.append(own.astype(np.float16))  # which holds them exactly
             labels += [gold.label(token, token + 1) for token in range(case.first + skip, case.last, step)]
     if len(labels) * step < MIN_TOKENS:
         return None
