@@ -89,6 +89,13 @@ class Peer:
                     cpu += (int(f[11]) + int(f[12])) / os.sysconf("SC_CLK_TCK")
         return sum(rss), max(rss), cpu
 
+    def settle(self) -> None:
+        """Wait until the processes are idle. Workers that are still loading would count toward a step's memory."""
+        end, before = time.monotonic() + STEP_LIMIT, -1.0
+        while (spent := self.usage()[2]) - before > 0.1 and time.monotonic() < end:
+            before = spent
+            time.sleep(0.5)
+
     def call(self, method: str, path: str, **kw: Any) -> requests.Response:
         r = self.http.request(method, self.url + path, timeout=STEP_LIMIT, **kw)
         if not r.ok:

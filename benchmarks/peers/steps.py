@@ -20,6 +20,7 @@ def load() -> float:
 
 def heavy(peer: Peer, fn: Callable[[], object]) -> Data:
     """Wall time, server CPU time and peak RSS (sampled every 50 ms) of one long step."""
+    peer.settle()
     samples, done = [peer.usage()], threading.Event()
 
     def watch() -> None:
