@@ -141,7 +141,7 @@ PARTS = {
     "spans": spans,
     "checkthat": checkthat,
     "speed": speed,
-    "finetuned": finetuned,  # only with --only, as it needs PyTorch and half an hour
+    "finetuned": finetuned,  # only with --only, as it needs PyTorch and up to half an hour
 }
 
 
