@@ -4,7 +4,6 @@ import contextlib
 import os
 import secrets
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -13,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import requests
+
+from tests.site import free_port
 
 ROOT = Path(os.environ.get("PEERS_ROOT", Path(tempfile.gettempdir(), "peers")))
 PAGE, STEP_LIMIT = 50, 240
@@ -29,9 +30,7 @@ class Peer:
     def __init__(self, attrs: bool = False) -> None:
         self.attrs, self.procs, self.password = attrs, [], secrets.token_hex(12)
         self.dir = Path(tempfile.mkdtemp(prefix=f"run-{self.name}-", dir=ROOT))
-        with socket.socket() as s:
-            s.bind(("127.0.0.1", 0))
-            self.port = s.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = Client()
         self.http.trust_env = False

@@ -108,11 +108,7 @@ def opened(path: Path, name: str) -> Iterator[list[File]]:
     if not zipped:
         yield [file]
         return
-    try:
-        archive = ZipFile(path)
-    except (BadZipFile, OSError, ValueError, NotImplementedError):
-        raise Refusal(f"{name}: The zip is truncated or damaged. Make or download it again.") from None
-    with archive:
+    with open_zip(path, name, "Make or download it again.") as archive:
         is_workbook = "xl/workbook.xml" in archive.namelist()
         yield [file] if is_workbook else _checked(name, list(_members(archive, name)))
 
@@ -189,3 +185,10 @@ def names_of(files: list[File]) -> dict[File, str]:
     """Each path without its suffix, below the deepest folder that holds them all, so a folder and its zip agree."""
     root = posixpath.commonpath([posixpath.dirname(file.name) for file in files])
     return {file: posixpath.splitext(file.name.removeprefix(root + "/"))[0] for file in files}
+
+
+def open_zip(source: Path | IO[bytes], name: str, advice: str) -> ZipFile:
+    try:
+        return ZipFile(source)
+    except (BadZipFile, OSError, ValueError, NotImplementedError):
+        raise Refusal(f"{name}: The zip is truncated or damaged. {advice}") from None

@@ -7,10 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
-from zipfile import BadZipFile, ZipFile
 
 from corpora.formats import xmlfiles
-from corpora.formats.files import File, names_of, open_member, report_others
+from corpora.formats.files import File, names_of, open_member, open_zip, report_others
 from corpora.formats.report import Report, at
 from corpora.formats.uima.cas import Cas, read_cas, title_of
 from corpora.formats.uima.typesystem import ROOT_TAG, TypeSystem
@@ -108,11 +107,7 @@ def _unzipped(file: File, report: Report) -> Cas:
         raise Refusal(f"{file.name}: The file is larger than the limit of {xmlfiles.MAX_TREE >> 20} MB for XML.")
     with file.open() as stream:
         data = stream.read()
-    try:
-        archive = ZipFile(io.BytesIO(data))
-    except (BadZipFile, OSError, ValueError, NotImplementedError):
-        raise Refusal(f"{file.name}: The zip is truncated or damaged. Export the project again.") from None
-    with archive:
+    with open_zip(io.BytesIO(data), file.name, "Export the project again.") as archive:
         members = [
             File(f"{file.name}/{i.filename}", i.file_size, partial(open_member, archive, i)) for i in archive.infolist()
         ]
